@@ -1,0 +1,1 @@
+"""Category-partition test design."""

@@ -1,0 +1,1 @@
+"""Problems, progress, limits and files: what every other layer needs."""

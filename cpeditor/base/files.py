@@ -1,0 +1,93 @@
+"""Reading and writing users' files."""
+
+import json
+import os
+import secrets
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from cpeditor.base import limits
+from cpeditor.base.problems import Problem, UsageError
+
+
+@dataclass(frozen=True)
+class TextFile:
+    """Decoded text with its line ends untouched; `encoding` writes any BOM back."""
+
+    text: str
+    encoding: str = "utf-8"
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        cause = f"The file cannot be read: {error.strerror}."
+        raise UsageError(Problem(cause, "Check the path and its permissions.", file=path)) from None
+    if len(data) > limits.FILE_BYTES:
+        cause = f"The file is over the limit of {limits.FILE_BYTES // 2**20} MB."
+        raise UsageError(Problem(cause, "Split it into smaller files.", file=path))
+    return data
+
+
+def read_text(path: Path) -> TextFile:
+    data = read_bytes(path)
+    encoding = json.detect_encoding(data)
+    try:
+        return TextFile(data.decode(encoding), encoding)
+    except UnicodeDecodeError as error:
+        problem = Problem(
+            f"Byte 0x{error.object[error.start]:02X} is not {error.encoding.upper()} text; "
+            "older encodings such as Windows-1252 and Latin-1 are not read.",
+            "Save the file as UTF-8.",
+            file=path,
+            line=error.object.count(b"\n", 0, error.start) + 1,
+        )
+        raise UsageError(problem) from None
+
+
+def check_writable(path: Path) -> None:
+    """Refuse an output path before any time is spent on what would go there."""
+    target = Path(os.path.realpath(path))
+    try:
+        if target.is_dir():
+            raise _unwritable(path, "it is a folder")
+        if not target.parent.is_dir():
+            raise _unwritable(path, f"the folder {path.parent} does not exist")
+        if not os.access(target if target.exists() else target.parent, os.W_OK):
+            raise _unwritable(path, "it is read-only")
+    except OSError as error:
+        raise _unwritable(path, error.strerror) from None
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Replace the file whole or not at all, keeping its permissions and any link to it."""
+    check_writable(path)
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)  # A device or pipe must not be replaced by a file.
+        else:
+            _replace(path.resolve(), data)
+    except OSError as error:
+        raise _unwritable(path, error.strerror) from None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    draft = target.with_name(f".cpeditor-{secrets.token_hex(6)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _unwritable(path: Path, reason: str | None) -> UsageError:
+    fix = "Choose another path, or check its permissions and free space."
+    return UsageError(Problem(f"The file cannot be written: {reason}.", fix, file=path))

@@ -1,0 +1,11 @@
+"""The stated limits. Input past one is refused before any work is done on it."""
+
+FILE_BYTES = 32 * 2**20
+CATEGORIES = 5_000
+CHOICES_PER_CATEGORY = 5_000
+EXPRESSION_DEPTH = 120
+COMPARED_COMBINATIONS = 2_000_000
+STRENGTH = 6
+FRAMES = 1_000_000
+CELLS = 50_000_000
+SELECTOR_PICKS = 100_000

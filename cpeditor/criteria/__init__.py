@@ -1,0 +1,1 @@
+"""The frames that each criterion asks for."""

@@ -1,0 +1,1 @@
+"""Models, suites and expressions as immutable data."""

@@ -1,0 +1,220 @@
+"""The model: immutable, with expressions as typed, and allowed to be invalid."""
+
+import itertools
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from cpeditor.base.problems import Place, Problem, quoted
+
+FORMAT_VERSION = 1
+NOT_APPLICABLE = "<n/a>"
+
+TYPES = ("int", "float", "decimal", "date", "bool", "str")
+KINDS = ("input", "environment")
+REVIEW_STATUSES = ("agreed", "questioned")
+STRENGTHS = {"each-choice": 1, "pairwise": 2, "3-way": 3, "4-way": 4, "5-way": 5, "6-way": 6}
+CRITERIA = (*STRENGTHS, "bc", "cbc", "ecbc", "all", "random")
+EFFORTS = ("quick", "normal", "thorough")
+ERROR_MODES = ("once", "paired", "robust", "none")
+
+new_id = itertools.count(1).__next__
+
+
+@dataclass(frozen=True)
+class Unread:
+    """An entry of the file that made no sense. It is an error, and is saved until dropped."""
+
+    key: str
+    cause: str
+    fix: str
+    line: int | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Element:
+    """`id` survives edits. `lines` maps attributes, and "" for the element, to file lines."""
+
+    description: str = ""
+    unread: tuple[Unread, ...] = ()
+    id: int = field(default_factory=new_id, compare=False, repr=False)
+    lines: Mapping[str, int] = field(default_factory=dict, compare=False, repr=False)
+
+    def children(self) -> tuple["Element", ...]:
+        return ()
+
+    def walk(self) -> Iterator["Element"]:
+        yield self
+        for child in self.children():
+            yield from child.walk()
+
+    def line(self, attribute: str = "") -> int | None:
+        return self.lines.get(attribute) or self.lines.get("")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Review(Element):
+    status: str = ""
+    comment: str = ""
+    of: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Element):
+    """`values` are literals as written; `model.values` gives them their meaning."""
+
+    name: str = ""
+    base: bool = False
+    single: bool = False
+    error: bool = False
+    properties: tuple[str, ...] = ()
+    condition: str = ""
+    where: str = ""
+    values: tuple[str, ...] = ()
+    absent: bool = False
+    weight: int = 1
+    aliases: tuple[str, ...] = ()
+    outcome: str = ""
+    review: Review | None = None
+
+    @property
+    def is_ordinary(self) -> bool:
+        return not (self.single or self.error)
+
+    def children(self) -> tuple[Element, ...]:
+        return (self.review,) if self.review else ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Category(Element):
+    name: str = ""
+    condition: str = ""
+    ordered: bool = False
+    aliases: tuple[str, ...] = ()
+    choices: tuple[Choice, ...] = ()
+
+    def children(self) -> tuple[Element, ...]:
+        return self.choices
+
+
+@dataclass(frozen=True, kw_only=True)
+class Parameter(Element):
+    name: str = ""
+    kind: str = "input"
+    type: str = ""
+    places: int = 2
+    categories: tuple[Category, ...] = ()
+
+    @property
+    def is_short(self) -> bool:
+        """In the short form there is one category, with no name."""
+        return len(self.categories) == 1 and not self.categories[0].name
+
+    def children(self) -> tuple[Element, ...]:
+        return self.categories
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rule(Element):
+    name: str = ""
+    rule: str = ""
+    error: bool = False
+    outcome: str = ""
+    review: Review | None = None
+
+    @property
+    def label(self) -> str:
+        return f"rule {quoted(self.name or self.rule)}"
+
+    def children(self) -> tuple[Element, ...]:
+        return (self.review,) if self.review else ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome(Element):
+    """`values` pairs each key with a literal."""
+
+    name: str = ""
+    condition: str = ""
+    values: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Combination(Element):
+    """Pairs of column and choice name that some frame of every suite must hold together."""
+
+    cells: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Group(Element):
+    columns: tuple[str, ...] = ()
+    strength: int = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Generation(Element):
+    """The model's own defaults for generating; empty or None where it has none."""
+
+    criterion: str = ""
+    seed: int | None = None
+    effort: str = ""
+    errors: str = ""
+    count: int | None = None
+    include: tuple[Combination, ...] = ()
+    groups: tuple[Group, ...] = ()
+
+    def children(self) -> tuple[Element, ...]:
+        return (*self.include, *self.groups)
+
+
+@dataclass(frozen=True)
+class Column:
+    """A category together with its parameter."""
+
+    parameter: Parameter
+    category: Category
+
+    @property
+    def name(self) -> str:
+        if self.category.name:
+            return f"{self.parameter.name}.{self.category.name}"
+        return self.parameter.name
+
+    @property
+    def choices(self) -> tuple[Choice, ...]:
+        return self.category.choices
+
+    def label(self, choice: Choice) -> str:
+        return f"{self.name} = {quoted(choice.name)}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Model(Element):
+    name: str = ""
+    parameters: tuple[Parameter, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    outcomes: tuple[Outcome, ...] = ()
+    generation: Generation = field(default_factory=Generation)
+    path: Path | None = field(default=None, compare=False)
+
+    def children(self) -> tuple[Element, ...]:
+        return (*self.parameters, *self.rules, *self.outcomes, self.generation)
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        return tuple(Column(p, category) for p in self.parameters for category in p.categories)
+
+    def problem(
+        self,
+        element: Element,
+        attribute: str,
+        cause: str,
+        fix: str,
+        severity: Literal["error", "warning"] = "error",
+        span: tuple[int, int] | None = None,
+    ) -> Problem:
+        place = Place(element.id, attribute, span)
+        return Problem(cause, fix, severity, self.path, element.line(attribute), place=place)

@@ -1,0 +1,1 @@
+"""Tuple indexing, feasible tuples and the compiled search."""

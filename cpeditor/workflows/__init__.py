@@ -1,0 +1,1 @@
+"""Whole jobs, which every front end calls."""

@@ -1,0 +1,157 @@
+"""The keys of the model file. The reader, the writer and the JSON Schema all follow this table."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from cpeditor.model.elements import (
+    CRITERIA,
+    EFFORTS,
+    ERROR_MODES,
+    KINDS,
+    REVIEW_STATUSES,
+    TYPES,
+    Category,
+    Choice,
+    Combination,
+    Element,
+    Generation,
+    Group,
+    Model,
+    Outcome,
+    Parameter,
+    Review,
+    Rule,
+)
+
+
+class Kind(Enum):
+    VERSION = auto()
+    TEXT = auto()
+    EXPRESSION = auto()
+    FLAG = auto()
+    INTEGER = auto()
+    OPTION = auto()
+    NAMES = auto()
+    LITERALS = auto()
+    NAMED_LITERALS = auto()
+    ELEMENT = auto()
+    ELEMENTS = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Key:
+    name: str
+    attribute: str
+    kind: Kind
+    help: str
+    options: tuple[str, ...] = ()
+    element: type[Element] = Element
+
+
+def _key(name: str, kind: Kind, summary: str) -> Key:
+    return Key(name, "condition" if name == "if" else name, kind, summary)
+
+
+def _option(name: str, options: tuple[str, ...], summary: str) -> Key:
+    return Key(name, name, Kind.OPTION, summary, options)
+
+
+def _part(name: str, element: type[Element], summary: str) -> Key:
+    return Key(name, name, Kind.ELEMENT, summary, element=element)
+
+
+def _parts(name: str, element: type[Element], summary: str, attribute: str = "") -> Key:
+    return Key(name, attribute or name, Kind.ELEMENTS, summary, element=element)
+
+
+def _table(*keys: Key) -> dict[str, Key]:
+    return {key.name: key for key in keys}
+
+
+_NAME = _key("name", Kind.TEXT, "The name, exactly as typed.")
+_DESCRIPTION = _key("description", Kind.TEXT, "Free text, shown to reviewers.")
+_ALIASES = _key("aliases", Kind.NAMES, "Other spellings accepted when reading a suite.")
+_OUTCOME = _key("outcome", Kind.TEXT, "The expected result of its frames.")
+_REVIEW = _part("review", Review, "What a reviewer made of it.")
+
+# A category's keys, which stand on the parameter in the short form.
+SHORT_FORM = _table(
+    _key("if", Kind.EXPRESSION, "When the category applies; otherwise it is n/a."),
+    _key("ordered", Kind.FLAG, "Whether < and > compare the choices by position."),
+    _ALIASES,
+    _parts("choices", Choice, "The partition. A bare string is a choice with only a name."),
+)
+
+KEYS: dict[type[Element], dict[str, Key]] = {
+    Model: _table(
+        _key("format", Kind.VERSION, "The version of the file format; 1 if left out."),
+        _NAME,
+        _DESCRIPTION,
+        _parts("parameters", Parameter, "The inputs and the conditions of the environment."),
+        _parts("constraints", Rule, "The rules that every ordinary frame obeys.", "rules"),
+        _parts("outcomes", Outcome, "The expected results; the first match counts."),
+        _part("generation", Generation, "Defaults for generating; flags override them."),
+    ),
+    Parameter: _table(
+        _NAME,
+        _DESCRIPTION,
+        _option("kind", KINDS, "An input (the default), or a condition of the environment."),
+        _option("type", TYPES, "The type of the values that `where` speaks of."),
+        _key("places", Kind.INTEGER, "Digits after the point of a decimal; 2 if left out."),
+        _parts("categories", Category, "The parameter's characteristics, each partitioned."),
+    ),
+    Category: _table(_NAME, _DESCRIPTION, *SHORT_FORM.values()),
+    Choice: _table(
+        _NAME,
+        _DESCRIPTION,
+        _key("base", Kind.FLAG, "Whether the base frame holds this choice."),
+        _key("single", Kind.FLAG, "Whether one frame is enough for this choice."),
+        _key("error", Kind.FLAG, "Whether the program must reject this choice."),
+        _key("properties", Kind.NAMES, "Names that are true in a frame with this choice."),
+        _key("if", Kind.EXPRESSION, "The selector: when this choice may be taken."),
+        _key("where", Kind.EXPRESSION, "A condition on the typed parameters' values."),
+        _key("values", Kind.LITERALS, "The input values, used in turn."),
+        _key("absent", Kind.FLAG, "Whether the input is left out."),
+        _key("weight", Kind.INTEGER, "The preference where coverage leaves a cell free."),
+        _ALIASES,
+        _OUTCOME,
+        _REVIEW,
+    ),
+    Rule: _table(
+        _NAME,
+        _DESCRIPTION,
+        _key("rule", Kind.EXPRESSION, "What must hold among the choices of a frame."),
+        _key("error", Kind.FLAG, "Whether the program must reject what breaks the rule."),
+        _OUTCOME,
+        _REVIEW,
+    ),
+    Outcome: _table(
+        _NAME,
+        _DESCRIPTION,
+        _key("if", Kind.EXPRESSION, "When this is the result; always if left out."),
+        _key("values", Kind.NAMED_LITERALS, "The expected values, by name."),
+    ),
+    Review: _table(
+        _option("status", REVIEW_STATUSES, "The reviewer's verdict."),
+        _key("comment", Kind.TEXT, "The reviewer's words."),
+        _key("of", Kind.TEXT, "A fingerprint of the meaning that was reviewed."),
+        _DESCRIPTION,
+    ),
+    Generation: _table(
+        _DESCRIPTION,
+        _option("criterion", CRITERIA, "What the suite must cover."),
+        _key("seed", Kind.INTEGER, "The same seed gives the same suite."),
+        _option("effort", EFFORTS, "How much work goes into making the suite smaller."),
+        _option("errors", ERROR_MODES, "How Error choices and error rules are covered."),
+        _key("count", Kind.INTEGER, "The number of frames of a random suite."),
+        _parts("include", Combination, "Combinations that every suite holds, as column: choice."),
+        _parts("groups", Group, "Columns to cover at a higher strength."),
+    ),
+    Group: _table(
+        _DESCRIPTION,
+        _key("columns", Kind.NAMES, "The columns of the group."),
+        _key("strength", Kind.INTEGER, "The size of the tuples to cover; 3 if left out."),
+    ),
+    # Its keys are column names.
+    Combination: {},
+}

@@ -85,14 +85,13 @@ def _build(text: str, path: Path | None) -> Node | None:
             braced = node.flow and event.end_mark.index > mark.index
             node.end = event.end_mark.index if braced else node.children[-1].end
             continue
-        if not isinstance(event, yaml.NodeEvent):
+        if not issubclass(kind, yaml.NodeEvent):
             continue
-        event_: Any = event
-        node = Node("scalar", mark.index, event_.end_mark.index, mark.line + 1, mark.column)
+        node = Node("scalar", mark.index, event.end_mark.index, mark.line + 1, mark.column)
         parent, depth = opened[-1], len(opened)
         if kind is yaml.AliasEvent:
-            name = quoted(f"*{event_.anchor}")
-            target = anchors.get(event_.anchor)
+            name = quoted(f"*{event.anchor}")
+            target = anchors.get(event.anchor)
             if target is None:
                 fix = "Define its anchor above it, or put quotes round text that starts with *."
                 raise refuse(node, f"The alias {name} has no anchor.", fix)
@@ -104,18 +103,18 @@ def _build(text: str, path: Path | None) -> Node | None:
                 cause = f"Aliases add over {EXPANSION_LIMIT:,} values and characters to the file."
                 raise refuse(node, cause, "Use fewer aliases within aliases.")
             place = {name: getattr(node, name) for name in ("start", "end", "line", "column")}
-            node = replace(target, **place, alias=True, anchor=event_.anchor)
+            node = replace(target, **place, alias=True, anchor=event.anchor)
         else:
-            node.tag, node.anchor = event_.tag, event_.anchor
+            node.tag, node.anchor = event.tag, event.anchor
             if node.anchor:
                 anchors[node.anchor] = node
             if kind is yaml.ScalarEvent:
-                node.value, node.style = event_.value, event_.style or ""
+                node.value, node.style = event.value, event.style or ""
                 if node.style in ("|", ">"):
                     node.end = node.start + len(text[node.start : node.end].rstrip(" \r\n"))
             else:
                 node.shape = "list" if kind is yaml.SequenceStartEvent else "mapping"
-                node.flow = bool(event_.flow_style)
+                node.flow = bool(event.flow_style)
                 opened.append(node)
         if depth > DEPTH_LIMIT:
             cause = f"Lists and mappings are nested over {DEPTH_LIMIT} deep."

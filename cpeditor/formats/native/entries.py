@@ -13,6 +13,8 @@ from cpeditor.formats.native.syntax import Node
 from cpeditor.model.elements import FORMAT_VERSION, Choice, Combination, Element, Parameter
 
 _BLANKS = {kind: kind() for kind in KEYS}
+_DETAILS = attrgetter("unread", *(k.attribute for k in KEYS[Choice].values() if k.name != "name"))
+_NO_DETAILS: object = _DETAILS(Choice())
 _ALWAYS_WRITTEN = ("parameters", "choices")
 
 
@@ -43,7 +45,7 @@ Value: TypeAlias = "str | Spelt | Pairs | Element | tuple[Value, ...]"
 
 def is_bare(value: Value) -> bool:
     """Whether this is a choice that has only a name."""
-    return isinstance(value, Choice) and value == Choice(name=value.name)
+    return isinstance(value, Choice) and _DETAILS(value) == _NO_DETAILS
 
 
 def entries_of(value: Element | Pairs, long_form: bool = False) -> list[Entry]:
@@ -56,15 +58,18 @@ def entries_of(value: Element | Pairs, long_form: bool = False) -> list[Entry]:
         kept = [entry for entry in unread if entry.beside or entry.key not in columns]
         return _repeats_last([Entry(*cell) for cell in value.cells]) + list(map(_kept, kept))
     entries = []
+    blank = _BLANKS[type(value)]
     for key in KEYS[type(value)].values():
-        own = [entry for entry in unread if entry.key == key.name] if unread else []
+        content = getattr(value, key.attribute, FORMAT_VERSION)
+        is_set = content != getattr(blank, key.attribute, None) and content != ""
+        if not (is_set or unread or key.name in _ALWAYS_WRITTEN):
+            continue
+        own = [entry for entry in unread if entry.key == key.name]
         unreadable = any(not (entry.inside or entry.beside) for entry in own)
         if key.kind is Kind.VERSION:
             if not unreadable:
                 entries.append(Entry(key.name, Spelt(str(FORMAT_VERSION))))
             continue
-        content = getattr(value, key.attribute)
-        is_set = content != getattr(_BLANKS[type(value)], key.attribute) and content != ""
         if is_set and unreadable:
             unread = [e for e in unread if e.key != key.name or e.inside or e.beside]
         if key.name == "categories":

@@ -72,22 +72,17 @@ def match_entries(
 
     # What is left in the file was either removed, or says no more than a default does.
     is_short = any(entry.name in SHORT_FORM and not entry.unread_key for entry in wanted)
-    other_form = ("categories",) if is_short else SHORT_FORM
     used = {step.slot.index for step in steps if step.slot and step.slot.collection is node}
-    left = [
-        Step(
-            None,
-            Slot(node, index, was.get(key.value)),
-            key in was_unread
-            or key.value in was
-            or (isinstance(new, Parameter) and key.value in other_form),
-        )
-        for index, (key, _) in enumerate(pairs)
-        if index not in used
-    ]
+    for index, (key, _) in enumerate(pairs):
+        if index in used or (
+            isinstance(new, Parameter) and key.value in SHORT_FORM and not is_short
+        ):
+            continue  # The short form's entries go with their category, comments and all.
+        outdated = key in was_unread or key.value in was or (is_short and key.value == "categories")
+        steps.append(Step(None, Slot(node, index, was.get(key.value)), dropped=outdated))
     if isinstance(new, Element) and KEYS[type(new)]:
-        return _in_file_order(steps + left, node)
-    return steps + left
+        return _in_file_order(steps, node)
+    return steps
 
 
 def _has_categories(pairs: list[tuple[Node, Node]]) -> bool:

@@ -65,8 +65,9 @@ def _refuse_newer_format(root: Node, path: Path | None) -> None:
 
 
 def _unread(key: Node, value: Node, error: Nonsense, beside: bool = False) -> UnreadEntry:
+    cause, fix = error.args
     return UnreadEntry(
-        key.value, *error.args, key.line, key_node=key, value_node=value, beside=beside
+        key.value, cause, fix, key.line, key_node=key, value_node=value, beside=beside
     )
 
 
@@ -85,10 +86,13 @@ def _merged(node: Node) -> list[Pair]:
                 inherited += bases
                 continue
         own.append((key, value))
+    pairs = []
+    taken = {key.value for key, _ in own}
     for base in inherited:
-        taken = {key.value for key, _ in own}
-        own[:0] = [pair for pair in _merged(base) if pair[0].value not in taken]
-    return own
+        fresh = [pair for pair in _merged(base) if pair[0].value not in taken]
+        taken.update(key.value for key, _ in fresh)
+        pairs += fresh
+    return pairs + own
 
 
 class _Reader:

@@ -14,8 +14,8 @@ import yaml
 from cpeditor.base.problems import Problem, UsageError, quoted
 
 DEPTH_LIMIT = 64
-# What aliases may add to a file, counting each node and each character of text.
-EXPANSION_LIMIT = 2_000_000
+# The characters that aliases may add to a file, with ten for the punctuation of each node.
+EXPANSION_LIMIT = 5_000_000
 
 
 @dataclass(slots=True, eq=False)
@@ -100,7 +100,9 @@ def _build(text: str, path: Path | None) -> Node | None:
             size, height = _measure(target, measures)
             expansion, depth = expansion + size, depth + height
             if expansion > EXPANSION_LIMIT:
-                cause = f"Aliases add over {EXPANSION_LIMIT:,} values and characters to the file."
+                cause = (
+                    f"Aliases add over {EXPANSION_LIMIT // 10**6} MB to the file when written out."
+                )
                 raise refuse(node, cause, "Use fewer aliases within aliases.")
             place = {name: getattr(node, name) for name in ("start", "end", "line", "column")}
             node = replace(target, **place, alias=True, anchor=event.anchor)

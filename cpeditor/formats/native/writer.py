@@ -54,7 +54,7 @@ def _spliced(model: Model, source: Source) -> str | None:
     afresh: set[int] = set()
     stale: set[int] = set()
     for _ in range(_ATTEMPTS):
-        text = Splicer(source, afresh, stale).document(model)
+        text = Splicer(source, afresh, stale).document(model, source.model)
         if not source.text.endswith(("\n", "\r")):
             unended = text.removesuffix("\n").removesuffix("\r")
             if _misread(model, unended) == []:

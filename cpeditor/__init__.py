@@ -1,1 +1,22 @@
-"""Category-partition test design."""
+"""Category-partition test design. The names in `__all__` are the public API; the rest is private.
+
+Each is imported on first use, so that `import cpeditor` costs next to nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from cpeditor.api import Error, Frame, Model, Suite, generate, load
+
+__all__ = ["Error", "Frame", "Model", "Suite", "generate", "load"]
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module 'cpeditor' has no attribute {name!r}")
+    return getattr(import_module("cpeditor.api"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

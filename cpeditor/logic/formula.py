@@ -4,8 +4,8 @@ A row has one value per column: the position of a choice, or one past the last f
 Formulas compare by identity and may share parts, so whatever walks one remembers where it was.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 Row = tuple[int, ...]
@@ -36,10 +36,10 @@ class Not:
 @dataclass(frozen=True, eq=False)
 class _Junction:
     parts: tuple["Formula", ...]
+    columns: frozenset[int] = field(init=False, repr=False)
 
-    @cached_property
-    def columns(self) -> frozenset[int]:
-        return frozenset().union(*(part.columns for part in self.parts))
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "columns", frozenset().union(*(p.columns for p in self.parts)))
 
 
 class AllOf(_Junction):
@@ -81,7 +81,7 @@ def implies(premise: Formula, conclusion: Formula) -> Formula:
     return AnyOf((Not(premise), conclusion))
 
 
-def evaluate(formula: Formula, row: Sequence[int]) -> bool:
+def evaluate(formula: Formula, row: Sequence[int] | Mapping[int, int]) -> bool:
     known: dict[Formula, bool] = {}
 
     def value(node: Formula) -> bool:

@@ -187,6 +187,12 @@ class Column:
     def choices(self) -> tuple[Choice, ...]:
         return self.category.choices
 
+    @property
+    def can_be_blank(self) -> bool:
+        """Whether it can be n/a: it has an `if`, or no ordinary choice."""
+        has_condition = bool(self.category.condition.strip())
+        return has_condition or not any(choice.is_ordinary for choice in self.choices)
+
     def label(self, choice: Choice) -> str:
         return f"{self.name} = {quoted(choice.name)}"
 

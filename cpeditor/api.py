@@ -1,0 +1,40 @@
+"""The functions that `import cpeditor` offers."""
+
+from os import PathLike
+from pathlib import Path
+
+from cpeditor.base.problems import Error
+from cpeditor.base.task import Task
+from cpeditor.model.elements import Model
+from cpeditor.model.suite import Frame, Suite
+from cpeditor.workflows.checking import checked_engine
+from cpeditor.workflows.generating import generate_suite
+from cpeditor.workflows.opening import open_model
+from cpeditor.workflows.options import Options
+
+__all__ = ["Error", "Frame", "Model", "Suite", "generate", "load"]
+
+
+def load(path: str | PathLike[str], *, format: str | None = None) -> Model:
+    """Read a model, in the format named or else the one that its extension suggests.
+
+    Raises `Error`, listing every problem, if it cannot be read or has errors.
+    """
+    model = open_model(Path(path), format).model
+    checked_engine(model, Task())
+    return model
+
+
+def generate(
+    model: Model,
+    criterion: str | None = None,
+    *,
+    seed: int | None = None,
+    effort: str | None = None,
+    errors: str | None = None,
+    count: int | None = None,
+    time_limit: float | None = None,
+) -> Suite:
+    """The suite for a criterion. Options left out come from the model's `generation`."""
+    options = Options(criterion, seed, effort, errors, count, time_limit)
+    return generate_suite(model, options, Task()).suite

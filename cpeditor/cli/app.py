@@ -1,0 +1,85 @@
+"""The `cpeditor` command. Commands import what they need as they run, so that help is quick."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cpeditor.base.problems import Error, ModelError, Problem, UsageError
+from cpeditor.base.task import Stopped
+from cpeditor.cli import check, generate
+from cpeditor.cli.arguments import FINDINGS, INTERRUPTED, USAGE, find_model
+from cpeditor.cli.terminal import say
+
+COMMANDS = {"generate": generate.command, "check": check.command}
+
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for name, command in COMMANDS.items():
+    app.command(name)(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"cpeditor {version('cpeditor')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Category-partition test design.
+
+    `cpeditor` or `cpeditor MODEL` opens the editor.
+    """
+
+
+def _open_editor(model: Path | None) -> int:
+    # Without a display Qt aborts instead of raising.
+    settings = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(map(os.environ.get, settings)):
+        fix = "Run it on a desktop, or see `cpeditor --help` for the commands that need none."
+        raise UsageError(Problem("There is no display for the editor.", fix))
+    try:
+        from cpeditor.gui.app import run
+    except ImportError as error:
+        fix = "Install the system packages that the README lists."
+        raise UsageError(Problem(f"Qt cannot be loaded: {error}.", fix)) from None
+    return run(model)
+
+
+def _dispatch(arguments: list[str]) -> None:
+    if not arguments:
+        sys.exit(_open_editor(None))
+    first = arguments[0]
+    if len(arguments) == 1 and first not in COMMANDS and not first.startswith("-"):
+        # A bare word that is no file is more likely a misspelt command.
+        model = find_model(Path(first))
+        if model.suffix or model.exists():
+            sys.exit(_open_editor(model))
+    app(arguments, prog_name="cpeditor")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        _dispatch(sys.argv[1:] if arguments is None else arguments)
+    except Error as error:
+        say(*error.problems)
+        sys.exit(FINDINGS if isinstance(error, ModelError) else USAGE)
+    except (Stopped, KeyboardInterrupt):
+        say("Stopped before there was a result.")
+        sys.exit(INTERRUPTED)
+    except MemoryError:
+        say("error: Out of memory. Use a lower strength, or split the model.")
+        sys.exit(USAGE)

@@ -1,0 +1,89 @@
+"""Data goes to standard output; messages and progress go to standard error."""
+
+import json
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from typing import TypeVar
+
+from cpeditor.base.problems import Problem, UsageError
+from cpeditor.base.task import COMPILING, ProgressCallback, Task
+
+T = TypeVar("T")
+
+
+def say(*messages: object) -> None:
+    for message in messages:
+        print(message, file=sys.stderr)
+
+
+def emit(data: str | bytes) -> None:
+    """Always UTF-8, whatever the console's own encoding."""
+    try:
+        sys.stdout.buffer.write(data if isinstance(data, bytes) else data.encode(errors="replace"))
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        # Python flushes again as it exits, which would fail the same way.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            cause = f"Standard output cannot be written: {error.strerror}."
+            raise UsageError(Problem(cause, "Send it elsewhere.")) from None
+
+
+def emit_json(data: object) -> None:
+    sys.set_int_max_str_digits(0)  # A count of frames can have thousands of digits.
+    emit(json.dumps(data, indent=2, ensure_ascii=False) + "\n")
+
+
+def run_task(work: Callable[[Task], T]) -> T:
+    """With a progress bar. Ctrl-C asks the work to stop; a second one ends the process.
+
+    The work has a thread of its own, so that Ctrl-C is heard while a solver runs.
+    """
+    with _progress() as on_progress, ThreadPoolExecutor(1) as pool:
+        task = Task(on_progress)
+
+        def interrupt(*_: object) -> None:
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+            task.stop()
+
+        previous = signal.signal(signal.SIGINT, interrupt)
+        try:
+            result = pool.submit(work, task)
+            while not wait([result], timeout=0.1).done:
+                pass
+            return result.result()
+        finally:
+            signal.signal(signal.SIGINT, previous)
+
+
+@contextmanager
+def _progress() -> Iterator[ProgressCallback]:
+    if not sys.stderr.isatty():
+        yield _log_slow_stages()
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+        bar = progress.add_task("Reading the model", total=1)
+        # Never quite complete, since Rich then stops the clock.
+        yield lambda stage, done: progress.update(
+            bar, description=stage, completed=min(done or 0, 0.999)
+        )
+
+
+def _log_slow_stages() -> ProgressCallback:
+    """A log gets no bar, but is told why the first run is slow."""
+    told: set[str] = set()
+
+    def report(stage: str, _: float | None) -> None:
+        if stage == COMPILING and stage not in told:
+            told.add(stage)
+            say(f"{stage}...")
+
+    return report

@@ -1,0 +1,83 @@
+"""BC, CBC and ECBC: suites of frames that stay close to the base frame."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from cpeditor.base import limits
+from cpeditor.base.problems import Problem, UsageError
+from cpeditor.criteria.baseline import Baseline
+from cpeditor.criteria.picks import TooManyPicks, selector_picks
+from cpeditor.logic.component import Part
+from cpeditor.logic.formula import Cell, Row
+from cpeditor.logic.search import Query
+
+# Finds parts for some cells, given the query for the ordinary frames that hold them.
+Search = Callable[[Baseline, Query, Sequence[Cell]], Iterator[Part]]
+
+
+def base_choice(baseline: Baseline, criterion: str) -> list[Row]:
+    engine = baseline.engine
+    search = {"bc": _one_change, "cbc": _fewest_changes, "ecbc": _closest}[criterion]
+    cells = [(c, v) for c, values in enumerate(engine.compiled.ordinary) for v in values]
+    _check_size(baseline, criterion, len(cells) - len(baseline.row))
+    rows = {baseline.row: None}
+    for done, cell in enumerate(filter(engine.ordinary.has, cells)):
+        engine.task.report("Varying the base frame", done / len(cells))
+        for way in [(cell,), *(_ways(baseline, cell) if criterion == "ecbc" else ())]:
+            engine.task.check()
+            rows.update(dict.fromkeys(_rows(baseline, way, search)))
+            _check_size(baseline, criterion, len(rows))
+    return list(rows)
+
+
+def _rows(baseline: Baseline, cells: Sequence[Cell], search: Search) -> list[Row]:
+    """The cells are those of one component."""
+    component = baseline.engine.component_of.get(cells[0][0])
+    row = baseline.changed(cells)
+    # Every frame that holds the cells has at least these changes, and changes decide a frame.
+    if component is None or component.allows(row):
+        return [row]
+    query = baseline.engine.ordinary.query(component).holding(cells)
+    return sorted(baseline.changed(part.items()) for part in search(baseline, query, cells))
+
+
+def _one_change(baseline: Baseline, query: Query, cells: Sequence[Cell]) -> Iterator[Part]:
+    others = (same for c, same in baseline.unchanged(query.component).items() if c != cells[0][0])
+    yield from filter(None, [query.solve(*others)])
+
+
+def _fewest_changes(baseline: Baseline, query: Query, _: Sequence[Cell]) -> Iterator[Part]:
+    yield from filter(None, [baseline.nearest(query)])
+
+
+def _closest(baseline: Baseline, query: Query, cells: Sequence[Cell]) -> Iterator[Part]:
+    for number, part in enumerate(query.least_changed(baseline.resting)):
+        if number == limits.CLOSEST_FRAMES:
+            raise _refusal(baseline, cells[0], "", f"has over {number:,} closest frames")
+        yield part
+
+
+def _ways(baseline: Baseline, cell: Cell) -> list[tuple[Cell, ...]]:
+    engine = baseline.engine
+    if cell not in engine.compiled.selectors:
+        return []
+    try:
+        return selector_picks(engine, cell)
+    except TooManyPicks as error:
+        raise _refusal(baseline, cell, "condition", f"has a selector with {error}") from None
+
+
+def _refusal(baseline: Baseline, cell: Cell, attribute: str, what: str) -> UsageError:
+    compiled = baseline.engine.compiled
+    choice = compiled.choice(cell)
+    assert choice
+    cause = f"ECBC is too big: {compiled.label(cell)} {what}."
+    fix = "Use cbc, or simplify its constraints."
+    return UsageError(compiled.model.problem(choice, attribute, cause, fix))
+
+
+def _check_size(baseline: Baseline, criterion: str, frames: int) -> None:
+    most = min(limits.FRAMES, limits.CELLS // len(baseline.row))
+    if frames > most:
+        cause = f"{criterion} needs about {frames:,} frames or more; the limit here is {most:,}."
+        model = baseline.engine.compiled.model
+        raise UsageError(Problem(cause, "Use each-choice, or split the model.", file=model.path))

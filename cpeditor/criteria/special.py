@@ -1,0 +1,126 @@
+"""The frames of Single choices, Error choices and error rules, and of required combinations."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from cpeditor.base.problems import Problem, listed
+from cpeditor.criteria.baseline import Baseline
+from cpeditor.criteria.covering import Request, cover
+from cpeditor.logic.compiler import Constraint
+from cpeditor.logic.component import Component, Part
+from cpeditor.logic.engine import Engine
+from cpeditor.logic.formula import Cell, Row
+from cpeditor.logic.search import Query
+from cpeditor.model.elements import Choice, Element, Rule
+
+
+def breakable(constraint: Constraint, errors: str) -> bool:
+    """Whether an Error frame may break this constraint."""
+    if errors == "robust":
+        return constraint.kind in ("rule", "selector")
+    return isinstance(constraint.element, Rule) and constraint.element.error
+
+
+class SpecialFrames:
+    def __init__(self, engine: Engine, errors: str, pairing: Request) -> None:
+        self._engine, self._compiled, self._errors = engine, engine.compiled, errors
+        self._pairing = pairing
+        self.warnings: list[Problem] = []
+
+    @cached_property
+    def baseline(self) -> Baseline:
+        return Baseline(self._engine)
+
+    def of_choices(self) -> list[Row]:
+        """Singles first, then Errors."""
+        special = [pair for pair in self._compiled.choices() if not pair[1].is_ordinary]
+        rows: list[Row] = []
+        for done, (cell, choice) in enumerate(sorted(special, key=lambda pair: pair[1].error)):
+            self._engine.task.report("Making Single and Error frames", done / len(special))
+            if choice.error and self._errors == "none":
+                continue
+            is_paired = choice.error and self._errors == "paired"
+            if is_paired and (space := self._engine.ordinary.around(cell)):
+                rows += cover(space, self._pairing, self._engine.task).rows
+            else:
+                rows += self._own_frame(cell, choice)
+        return rows
+
+    def of_rules(self) -> list[Row]:
+        """For each error rule, a frame that breaks it and nothing else."""
+        rows: list[Row] = []
+        for constraint in self._compiled.constraints if self._errors != "none" else ():
+            if not breakable(constraint, self._errors):
+                continue
+            component = self._engine.component_with(constraint)
+            others = tuple(each for each in component.constraints if each is not constraint)
+            broken = Query(component, (-component.literal(constraint.formula),), others)
+            # The selector of an Error choice can only be broken with that Error in the frame.
+            element = constraint.element
+            own_error = isinstance(element, Choice) and element.error
+            if not own_error and (part := self._best(broken, most_errors=0)):
+                rows.append(self.baseline.changed(part.items()))
+            else:
+                cause = f"No frame breaks only {constraint.label}, so it gets no Error frame."
+                fix = "Check whether other constraints or Error choices already cover it."
+                self._warn(element, constraint.attribute, cause, fix)
+        return rows
+
+    def holding(self, cells: Sequence[Cell], most_errors: int = 1) -> Row | None:
+        """The best frame with these cells, or None if each has too many Errors."""
+        parts = dict(cells)
+        for component, asked in self._engine.by_component(cells).items():
+            part = self._best(Query(component).holding(asked), most_errors)
+            if part is None:
+                return None
+            parts |= part
+        row = self.baseline.changed(parts.items())
+        errors = sum(bool((c := self._compiled.choice(cell)) and c.error) for cell in parts.items())
+        return row if errors <= most_errors else None
+
+    def _own_frame(self, cell: Cell, choice: Choice) -> list[Row]:
+        row, label = self.holding([cell], int(self._errors != "none")), self._compiled.label
+        if row is None:
+            if Query(self._engine.component_of[cell[0]]).holding([cell]).solve() is not None:
+                needs = "another Error" if choice.error else "an Error"
+                needs = needs if choice.error or self._errors == "none" else "two Errors"
+                cause = f"{label(cell)} gets no frame: every frame that holds it needs {needs}."
+                self._warn(choice, "", cause, "Loosen its constraints, or unmark a choice.")
+            return []
+        component = self._engine.component_of.get(cell[0])
+        company = [
+            label((c, v))
+            for (c, v), other in (component.choices() if component else ())
+            if row[c] == v and other is not choice and not other.is_ordinary
+        ]
+        if company:
+            cause = f"{label(cell)} cannot stand alone: its frame also holds {listed(company)}."
+            self._warn(choice, "", cause, "Loosen its constraints if that is not meant.")
+        return [row]
+
+    def _best(self, query: Query, most_errors: int) -> Part | None:
+        component, ordinary = query.component, self._engine.ordinary
+        errors = _literals(component, lambda _, choice: choice.error)
+        for allowed in range(most_errors + 1):
+            narrowed = query.given(component.at_most(errors, allowed)) if errors else query
+            if narrowed.solve() is not None:
+                singles = _literals(component, lambda _, choice: choice.single and not choice.error)
+                rare = _literals(
+                    component, lambda c, choice: choice.is_ordinary and not ordinary.has(c)
+                )
+                return self.baseline.nearest(narrowed.most(-s for s in singles).most(rare))
+        return None
+
+    def _warn(self, element: Element, attribute: str, cause: str, fix: str) -> None:
+        self.warnings.append(
+            self._compiled.model.problem(element, attribute, cause, fix, "warning")
+        )
+
+
+def _literals(component: Component, test: Callable[[Cell, Choice], bool]) -> tuple[int, ...]:
+    """For each column with choices that pass the test, the literal for holding one of them."""
+    values: dict[int, list[int]] = {}
+    for (c, v), choice in component.choices():
+        if test((c, v), choice):
+            values.setdefault(c, []).append(v)
+    return tuple(component.among(c, each) for c, each in values.items())

@@ -1,0 +1,170 @@
+"""Whether some input values meet a set of demands, and which."""
+
+import itertools
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import z3
+from networkx.utils import UnionFind
+
+from cpeditor.base.task import Task
+from cpeditor.logic.compiler import CompiledModel, Demand
+from cpeditor.logic.context import new_context
+from cpeditor.logic.terms import Variable, where_term
+
+Values = dict[str, Any]
+
+# Z3's own measure of work, so that giving up does not depend on the machine.
+_WORK_LIMIT = 1_000_000
+# Some of Z3's procedures do not count their work.
+_BACKSTOP_MILLISECONDS = 10_000
+_SHORT_LENGTHS = (3, 6, 12, 24)
+_MOST_TRIED = 10_000
+_RETRIES = 6
+
+
+@dataclass(frozen=True)
+class Clash:
+    """Demands that no values meet together; none of them can be left out."""
+
+    demands: tuple[Demand, ...]
+
+
+def linked(demands: Iterable[Demand]) -> list[tuple[Demand, ...]]:
+    """The demands in groups that share no parameter, in their order."""
+    demands = list(demands)
+    sets = UnionFind()
+    for demand in demands:
+        sets.union(demand, *demand.parameters)
+    groups: dict[object, list[Demand]] = {}
+    for demand in demands:
+        groups.setdefault(sets[demand], []).append(demand)
+    return [tuple(group) for group in groups.values()]
+
+
+class InputSolver:
+    """An answer is values that Python has checked, a Clash, or None when Z3 cannot decide."""
+
+    def __init__(self, compiled: CompiledModel, task: Task) -> None:
+        self._compiled, self._task = compiled, task
+        self._variables: dict[str, Variable] = {}
+        self._terms: dict[Demand, Any] = {}
+        self._answers: dict[frozenset[Demand], Values | Clash | None] = {}
+        self._latest: Values = {}
+        self.undecided: list[tuple[Demand, ...]] = []
+
+    @cached_property
+    def context(self) -> Any:
+        return new_context()
+
+    def clash(self, demands: Iterable[Demand]) -> Clash | None:
+        answers = map(self.answer, linked(demands))
+        return next((answer for answer in answers if isinstance(answer, Clash)), None)
+
+    def answer(self, group: tuple[Demand, ...]) -> Values | Clash | None:
+        key = frozenset(group)
+        if key not in self._answers:
+            answer = self._decide(group)
+            if isinstance(answer, Clash):
+                answer = self._smallest(answer.demands)
+            elif answer is None:
+                self.undecided.append(group)
+            else:
+                self._latest.update(answer)
+            self._answers[key] = answer
+        return self._answers[key]
+
+    def variable(self, name: str) -> Variable:
+        if name not in self._variables:
+            parameter = self._compiled.parameters[name]
+            self._variables[name] = Variable(parameter, f"x{len(self._variables)}", self.context)
+        return self._variables[name]
+
+    def term(self, demand: Demand) -> Any:
+        if demand not in self._terms:
+            variables = {name: self.variable(name) for name in demand.parameters}
+            if demand.where:
+                term = where_term(demand.where, variables, self.context)
+            else:
+                term = z3.Or([variables[demand.parameters[0]].equals(v) for v in demand.values])
+            domains = [limit for variable in variables.values() for limit in variable.domain]
+            self._terms[demand] = z3.And(term, *domains) if domains else term
+        return self._terms[demand]
+
+    def _smallest(self, demands: tuple[Demand, ...]) -> Clash:
+        for demand in demands:
+            rest = tuple(other for other in demands if other is not demand)
+            if any(isinstance(self._decide(group), Clash) for group in linked(rest)):
+                demands = rest
+        return Clash(demands)
+
+    def _decide(self, group: tuple[Demand, ...]) -> Values | Clash | None:
+        self._task.check()
+        names = list(dict.fromkeys(name for demand in group for name in demand.parameters))
+        listed = {d.parameters[0]: d.values for d in group if d.where is None}
+        if len(listed) == len(names) and (
+            len(names) == 1 or math.prod(map(len, listed.values())) <= _MOST_TRIED
+        ):
+            tried = (dict(zip(listed, v, strict=True)) for v in itertools.product(*listed.values()))
+            return next((values for values in tried if _meets(values, group)), Clash(group))
+        latest = {name: self._latest[name] for name in names if name in self._latest}
+        if len(latest) == len(names) and _meets(latest, group):
+            return latest
+        answer = self.solve(group)
+        texts = [v.term for v in map(self.variable, names) if v.parameter.type == "str"]
+        for length in _SHORT_LENGTHS if texts else ():
+            if answer is None:
+                short = self.solve(group, [z3.Length(text) <= length for text in texts])
+                answer = None if isinstance(short, Clash) else short
+        return answer
+
+    def solve(self, group: Sequence[Demand], extra: Sequence[Any] = ()) -> Values | Clash | None:
+        """One question to Z3, with further terms that must hold. The Clash is not the smallest."""
+        variables = {name: self.variable(name) for d in group for name in d.parameters}
+        has_text = any(variable.parameter.type == "str" for variable in variables.values())
+        # Z3 solves strings much better from a clean start; numbers gain from the reuse.
+        solver = self._new_solver() if has_text else self._shared_solver
+        solver.push()
+        try:
+            for term in (*map(self.term, group), *extra):
+                z3.Z3_solver_assert(self.context.ref(), solver.solver, term.as_ast())
+            for attempt in range(_RETRIES):
+                with self._task.interruptible(solver.interrupt):
+                    verdict = solver.check()
+                if verdict != z3.sat:
+                    return Clash(tuple(group)) if verdict == z3.unsat and not attempt else None
+                model = solver.model()
+                try:
+                    values = {name: v.value_in(model) for name, v in variables.items()}
+                except (ArithmeticError, ValueError):
+                    return None
+                if _meets(values, group):
+                    return values
+                # Rounding a real to a float lost the solution: look well away from it.
+                solver.add(z3.Or([_far_from(v, model) for v in variables.values()]))
+            return None
+        finally:
+            solver.pop()
+
+    @cached_property
+    def _shared_solver(self) -> Any:
+        return self._new_solver()
+
+    def _new_solver(self) -> Any:
+        solver = z3.SimpleSolver(self.context)
+        solver.set(rlimit=_WORK_LIMIT, timeout=_BACKSTOP_MILLISECONDS, ctrl_c=False)
+        return solver
+
+
+def _far_from(variable: Variable, model: Any) -> Any:
+    found = model.eval(variable.unknown, model_completion=True)
+    if variable.parameter.type == "float":
+        return z3.Abs(variable.unknown - found) * 10**6 > z3.Abs(found)
+    return variable.unknown != found
+
+
+def _meets(values: Values, group: Iterable[Demand]) -> bool:
+    return all(demand.holds(values) for demand in group)

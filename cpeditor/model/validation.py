@@ -1,0 +1,218 @@
+"""Faults of a model that show without reading its expressions."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from cpeditor.base import limits
+from cpeditor.base.problems import Problem, listed, quoted, suggestion
+from cpeditor.model.elements import (
+    NOT_APPLICABLE,
+    Category,
+    Choice,
+    Column,
+    Element,
+    Model,
+    Outcome,
+    Parameter,
+    Rule,
+)
+from cpeditor.model.suite import is_reserved
+from cpeditor.model.values import listed_inputs
+
+_MOST_PLACES = 18
+
+
+def past_limits(model: Model) -> Iterator[Problem]:
+    if len(model.columns) > limits.CATEGORIES:
+        cause = f"There are {len(model.columns):,} categories; the limit is {limits.CATEGORIES:,}."
+        yield model.problem(model, "parameters", cause, "Split the model.")
+    for column in model.columns:
+        if len(column.choices) > limits.CHOICES_PER_CATEGORY:
+            cause = (
+                f"{quoted(column.name)} has {len(column.choices):,} choices; "
+                f"the limit is {limits.CHOICES_PER_CATEGORY:,}."
+            )
+            yield model.problem(column.category, "choices", cause, "Merge choices that act alike.")
+
+
+def validate(model: Model) -> Iterator[Problem]:
+    for element in model.walk():
+        for entry in element.unread:
+            problem = model.problem(element, "unread", entry.cause, entry.fix)
+            yield replace(problem, line=entry.line or problem.line)
+    if not model.parameters:
+        yield model.problem(model, "parameters", "The model has no parameters.", "Add one.")
+    yield from _names(model, "parameter", model.parameters)
+    yield from _names(model, "outcome", model.outcomes)
+    yield from _column_names(model)
+    for parameter in model.parameters:
+        yield from _parameter(model, parameter)
+    for column in model.columns:
+        yield from _category(model, column)
+        for choice in column.choices:
+            yield from _choice(model, column, choice)
+    yield from _rules(model)
+    yield from _generation(model)
+
+
+def _names(
+    model: Model, noun: str, siblings: Sequence[Parameter | Category | Choice | Outcome]
+) -> Iterator[Problem]:
+    seen: dict[str, Element] = {}
+    for element in siblings:
+        if not element.name.strip():
+            yield model.problem(element, "name", f"This {noun} has no name.", "Give it one.")
+        elif element.name == NOT_APPLICABLE:
+            cause = f"{NOT_APPLICABLE} is not a possible name: it marks what does not apply."
+            yield model.problem(element, "name", cause, "Rename it, or give the category an `if`.")
+        elif seen.setdefault(element.name, element) is not element:
+            first = seen[element.name].line()
+            cause = f"The {noun} name {quoted(element.name)} is repeated"
+            cause += f" from line {first}." if first else "."
+            yield model.problem(element, "name", cause, "Rename or remove one of them.")
+
+
+def _column_names(model: Model) -> Iterator[Problem]:
+    owners: dict[str, Parameter] = {}
+    for column in model.columns:
+        element = column.parameter if column.parameter.is_short else column.category
+        if is_reserved(column.name):
+            cause = f"Suite files use the column name {quoted(column.name)} for themselves."
+            yield model.problem(element, "name", cause, "Rename the parameter.")
+        elif owners.setdefault(column.name, column.parameter).name != column.parameter.name:
+            cause = f"Two categories have the column name {quoted(column.name)}."
+            yield model.problem(element, "name", cause, "Rename one of them.")
+    yield from _aliases(model, ((column.name, column.category) for column in model.columns))
+
+
+def _aliases(model: Model, named: Iterable[tuple[str, Category | Choice]]) -> Iterator[Problem]:
+    pairs = list(named)
+    owners = {name: name for name, _ in pairs}
+    for name, element in pairs:
+        for alias in element.aliases:
+            if alias == NOT_APPLICABLE or owners.setdefault(alias, name) != name:
+                cause = (
+                    f"The alias {quoted(alias)} already means {quoted(owners.get(alias, 'n/a'))}."
+                )
+                yield model.problem(element, "aliases", cause, "Remove it.")
+
+
+def _parameter(model: Model, parameter: Parameter) -> Iterator[Problem]:
+    if not parameter.categories:
+        cause = f"Parameter {quoted(parameter.name)} has no choices and no categories."
+        yield model.problem(parameter, "", cause, "Add some, or remove it.")
+    elif not parameter.is_short:
+        yield from _names(model, "category", parameter.categories)
+    if not 0 <= parameter.places <= _MOST_PLACES:
+        fix = f"Use 0 to {_MOST_PLACES}."
+        yield model.problem(parameter, "places", f"`places` is {parameter.places}.", fix)
+
+
+def _category(model: Model, column: Column) -> Iterator[Problem]:
+    if not column.choices:
+        cause = f"Category {quoted(column.name)} is empty."
+        yield model.problem(column.category, "choices", cause, "Add a choice, or remove it.")
+    yield from _names(model, "choice", column.choices)
+    yield from _aliases(model, ((choice.name, choice) for choice in column.choices))
+    bases = [choice for choice in column.choices if choice.base]
+    if len(bases) > 1:
+        names = listed(quoted(choice.name) for choice in bases)
+        cause = f"The base choices {names} conflict: both are in {quoted(column.name)}."
+        yield model.problem(bases[1], "base", cause, "Keep one base mark in a category.")
+
+
+def _choice(model: Model, column: Column, choice: Choice) -> Iterator[Problem]:
+    def problem(attribute: str, cause: str, fix: str) -> Problem:
+        return model.problem(choice, attribute, f"{column.label(choice)} {cause}", fix)
+
+    if choice.base and not choice.is_ordinary:
+        mark = "Error" if choice.error else "Single"
+        yield problem("base", f"is marked both base and {mark}.", "A base choice must be ordinary.")
+    if choice.weight < 1:
+        yield problem("weight", f"has the weight {choice.weight}.", "Use 1 or more.")
+    if choice.absent and choice.values:
+        yield problem("values", "is absent, yet has values.", "Remove one of the two.")
+    if choice.outcome:
+        yield from _outcome_reference(model, choice)
+    parameter = column.parameter
+    if not parameter.type or choice.error or not 0 <= parameter.places <= _MOST_PLACES:
+        return
+    for position, given in enumerate(listed_inputs(parameter, choice)):
+        if given.fits or given.value is None:
+            continue
+        expected = parameter.type
+        if expected == "decimal":
+            expected += f" with {parameter.places} places"
+        if choice.values:
+            cause = f"has the value {quoted(choice.values[position])}, which is no {expected}."
+            yield problem("values", cause, "Correct it, or mark the choice as an Error.")
+        else:
+            cause = f"{column.label(choice)} has its name as input, which is no {expected}."
+            yield model.problem(choice, "name", cause, "Give it `where` or `values`.", "warning")
+
+
+def _outcome_reference(model: Model, element: Choice | Rule) -> Iterator[Problem]:
+    names = [outcome.name for outcome in model.outcomes]
+    if names and element.outcome not in names:
+        cause = f"There is no outcome {quoted(element.outcome)}."
+        yield model.problem(element, "outcome", cause, suggestion(element.outcome, names))
+
+
+def _rules(model: Model) -> Iterator[Problem]:
+    seen: set[str] = set()
+    for rule in model.rules:
+        if not rule.rule.strip():
+            cause = f"The rule {quoted(rule.name)} is empty." if rule.name else "A rule is empty."
+            yield model.problem(rule, "rule", cause, "Write its condition, or remove it.")
+        if rule.name and rule.name in seen:
+            cause = f"The rule name {quoted(rule.name)} is repeated."
+            yield model.problem(rule, "name", cause, "Rename one of them.")
+        seen.add(rule.name)
+        if rule.outcome:
+            yield from _outcome_reference(model, rule)
+            if not rule.error:
+                cause = f"No frame breaks {rule.label}, so its outcome is never expected."
+                yield model.problem(rule, "outcome", cause, "Mark it as an error rule.", "warning")
+
+
+def _generation(model: Model) -> Iterator[Problem]:
+    generation = model.generation
+    columns = {column.name: column for column in model.columns}
+
+    def unknown(element: Element, attribute: str, name: str) -> Problem:
+        cause = f"There is no column {quoted(name)}."
+        return model.problem(element, attribute, cause, suggestion(name, columns))
+
+    if generation.count is not None and generation.count < 1:
+        yield model.problem(
+            generation, "count", f"`count` is {generation.count}.", "Use 1 or more."
+        )
+    for group in generation.groups:
+        yield from (
+            unknown(group, "columns", name) for name in group.columns if name not in columns
+        )
+        highest = min(len(group.columns), limits.STRENGTH)
+        if len(set(group.columns)) < len(group.columns):
+            yield model.problem(group, "columns", "The group repeats a column.", "Name each once.")
+        elif not group.columns:
+            yield model.problem(group, "columns", "The group has no columns.", "Add some.")
+        elif not 1 <= group.strength <= highest:
+            cause = f"A group of {len(group.columns)} cannot have strength {group.strength}."
+            yield model.problem(group, "strength", cause, f"Use 1 to {highest}.")
+    for combination in generation.include:
+        if not combination.cells:
+            cause = "A required combination is empty."
+            yield model.problem(combination, "cells", cause, "Name some choices, or remove it.")
+        if len(dict(combination.cells)) < len(combination.cells):
+            cause = "A required combination repeats a column."
+            yield model.problem(combination, "cells", cause, "Name each once.")
+        for name, wanted in combination.cells:
+            if name not in columns:
+                yield unknown(combination, "cells", name)
+                continue
+            choices = [choice.name for choice in columns[name].choices]
+            if columns[name].can_be_blank:
+                choices.append(NOT_APPLICABLE)
+            if wanted not in choices:
+                cause = f"{quoted(name)} has no choice {quoted(wanted)}."
+                yield model.problem(combination, "cells", cause, suggestion(wanted, choices))

@@ -1,0 +1,277 @@
+"""`where` conditions: their types, and their value by Python's own arithmetic."""
+
+import datetime
+import operator
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from cpeditor.base.problems import quoted, suggestion
+from cpeditor.model import expression as tree
+from cpeditor.model.elements import Parameter
+from cpeditor.model.expression import Node
+from cpeditor.model.parser import parse
+
+COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "//": operator.floordiv,
+    "%": operator.mod,
+    "**": operator.pow,
+}
+
+# Name: (argument types, result type, meaning). Methods are spelt with their dot.
+FUNCTIONS: dict[str, tuple[tuple[str, ...], str, Callable[..., Any]]] = {
+    "len": (("text",), "number", len),
+    "abs": (("number",), "number", abs),
+    "date": (("text",), "date", datetime.date.fromisoformat),
+    "matches": (("text", "text"), "truth", lambda s, p: bool(re.fullmatch(p, s, re.ASCII))),
+    ".startswith": (("text", "text"), "truth", str.startswith),
+    ".endswith": (("text", "text"), "truth", str.endswith),
+    ".find": (("text", "text"), "number", str.find),
+}
+
+_KIND_OF_TYPE = {"str": "text", "date": "date", "bool": "truth"}
+_KIND_NAMES = {"number": "a number", "text": "text", "date": "a date", "truth": "true or false"}
+_HIGHEST_POWER = 1024
+
+
+@dataclass(frozen=True)
+class Where:
+    """A condition whose types agree. Beside a decimal parameter, fractions are decimals too."""
+
+    text: str
+    root: Node
+    parameters: tuple[str, ...]
+    is_decimal: bool
+
+    def holds(self, inputs: Mapping[str, Any]) -> bool:
+        """False too where Python would raise, as on dividing by zero."""
+        try:
+            return bool(self.value(self.root, inputs))
+        except ArithmeticError:
+            return False
+
+    def value(self, node: Node, inputs: Mapping[str, Any]) -> Any:
+        match node:
+            case tree.Name(name):
+                return inputs[name]
+            case tree.Text(value) | tree.Truth(value):
+                return value
+            case tree.Number(text):
+                return (
+                    int(text) if text.isdigit() else (Decimal if self.is_decimal else float)(text)
+                )
+            case tree.Items(operands):
+                return [self.value(item, inputs) for item in operands]
+            case tree.Not(operand):
+                return not self.value(operand, inputs)
+            case tree.Negative(operand):
+                return -self.value(operand, inputs)
+            case tree.And(operands) | tree.Or(operands):
+                deciding = isinstance(node, tree.Or)
+                for operand in operands:
+                    if self.value(operand, inputs) == deciding:
+                        return deciding
+                return not deciding
+            case tree.Implies(premise, conclusion):
+                return not self.value(premise, inputs) or self.value(conclusion, inputs)
+            case tree.Compare():
+                return all(
+                    _compared(self.value(left, inputs), sign, self.value(right, inputs))
+                    for left, sign, right in node.links()
+                )
+            case tree.Arithmetic():
+                result = self.value(node.operands[0], inputs)
+                for sign, operand in node.steps():
+                    result = self._calculated(result, sign, self.value(operand, inputs))
+                return result
+        assert isinstance(node, tree.Call)
+        return FUNCTIONS[_called(node)][2](*[self.value(item, inputs) for item in node.operands])
+
+    def _calculated(self, left: Any, sign: str, right: Any) -> Any:
+        if isinstance(left, datetime.date) and isinstance(right, datetime.date):
+            return (left - right).days
+        if isinstance(left, datetime.date):
+            right = datetime.timedelta(days=right)
+        elif isinstance(right, datetime.date):
+            left = datetime.timedelta(days=left)
+        elif sign == "/" and self.is_decimal:
+            left = Decimal(left)
+        return ARITHMETIC[sign](left, right)
+
+
+def _compared(left: Any, sign: str, right: Any) -> bool:
+    if sign in COMPARISONS:
+        return bool(COMPARISONS[sign](left, right))
+    return (left in right) == (sign == "in")
+
+
+def _called(call: tree.Call) -> str:
+    return f".{call.function}" if call.is_method else call.function
+
+
+def read_where(text: str, parameters: Mapping[str, Parameter]) -> Where:
+    """Raises ExpressionError for an unknown name, a clash of types or a division by zero."""
+    root = parse(text)
+    names = {node.text: node for node in root.walk() if isinstance(node, tree.Name)}
+    for name, node in names.items():
+        if name not in parameters:
+            fix = suggestion(name, parameters, "Use a parameter's name, or put text in quotes.")
+            raise node.error(f"There is no parameter {quoted(name)}.", fix)
+        if not parameters[name].type:
+            cause = f"Parameter {quoted(name)} has no type, so `where` cannot speak of its value."
+            raise node.error(cause, "Give it a type.")
+    types = {parameters[name].type for name in names}
+    if {"float", "decimal"} <= types:
+        raise root.error("A float and a decimal cannot be mixed.", "Give them the same type.")
+    where = Where(text, root, tuple(names), "decimal" in types)
+    _TypeChecker(where, parameters).expect(root, "truth")
+    return where
+
+
+def is_constant(node: Node) -> bool:
+    return not any(isinstance(part, tree.Name) for part in node.walk())
+
+
+class _TypeChecker:
+    def __init__(self, where: Where, parameters: Mapping[str, Parameter]) -> None:
+        self._where, self._parameters = where, parameters
+
+    def expect(self, node: Node, wanted: str) -> None:
+        self._agree(node, self._kind(node), wanted)
+
+    def _agree(self, node: Node, found: str, wanted: str) -> None:
+        if found != wanted and (found, wanted) != ("truth", "number"):
+            source = quoted(self._where.text[slice(*node.span)])
+            cause = f"{source} is {_KIND_NAMES[found]}, where {_KIND_NAMES[wanted]} is needed."
+            fixes = {"date": 'Write a date as date("2028-02-29").', "truth": "Compare it."}
+            raise node.error(cause, fixes.get(wanted, "Check the types and the quotes."))
+
+    def _kind(self, node: Node) -> str:
+        match node:
+            case tree.Name(name):
+                return _KIND_OF_TYPE.get(self._parameters[name].type, "number")
+            case tree.Text():
+                return "text"
+            case tree.Number():
+                return "number"
+            case tree.Items():
+                raise node.error("A list can only follow `in`.", "Write `x in [1, 2]`.")
+            case tree.Negative(operand):
+                self.expect(operand, "number")
+                return "number"
+            case tree.Arithmetic():
+                return self._arithmetic(node)
+            case tree.Call():
+                return self._call(node)
+            case tree.Compare():
+                for link in node.links():
+                    self._comparison(*link)
+            case _:
+                for operand in node.children():
+                    self.expect(operand, "truth")
+        return "truth"
+
+    def _comparison(self, left: Node, sign: str, right: Node) -> None:
+        if sign.endswith("like"):
+            raise right.error("`like` is for choices.", 'In `where`, write matches(s, "regex").')
+        kind = self._kind(left)
+        wanted = "number" if kind == "truth" else kind
+        if sign in COMPARISONS:
+            self.expect(right, wanted)
+        elif isinstance(right, tree.Items):
+            for item in right.operands:
+                self.expect(item, wanted)
+        elif (kind, self._kind(right)) != ("text", "text"):
+            raise right.error("`in` needs a list, or text on both sides.", "Write `x in [1, 2]`.")
+
+    def _arithmetic(self, node: tree.Arithmetic) -> str:
+        kind = self._kind(node.operands[0])
+        for position, (sign, operand) in enumerate(node.steps()):
+            other = self._kind(operand)
+            if (kind, sign, other) == ("date", "-", "date"):
+                kind = "number"
+            elif kind == "date" and sign in ("+", "-"):
+                self._whole_days((operand,), other)
+            elif (kind, sign, other) == ("number", "+", "date"):
+                self._whole_days(node.operands[: position + 1], kind)
+                kind = "date"
+            elif (kind, sign, other) != ("text", "+", "text"):
+                self._agree(node.operands[0], kind, "number")
+                self._agree(operand, other, "number")
+                self._check_right_operand(node, sign, operand)
+                kind = "number"
+        if is_constant(node):
+            self._constant(node)
+        return kind
+
+    def _whole_days(self, operands: tuple[Node, ...], kind: str) -> None:
+        self._agree(operands[0], kind, "number")
+        for part in (part for operand in operands for part in operand.walk()):
+            if (
+                (isinstance(part, tree.Number) and not part.text.isdigit())
+                or (isinstance(part, tree.Arithmetic) and "/" in part.operators)
+                or (
+                    isinstance(part, tree.Name)
+                    and self._parameters[part.text].type in ("float", "decimal")
+                )
+            ):
+                raise part.error("A date moves by whole days only.", "Use a whole number.")
+
+    def _check_right_operand(self, node: tree.Arithmetic, sign: str, operand: Node) -> None:
+        if sign in ("/", "//", "%") and is_constant(operand) and self._constant(operand) == 0:
+            raise operand.error("This is a division by zero.", "Divide by something else.")
+        if sign == "**":
+            base = node.operands[0]
+            highest = _HIGHEST_POWER if is_constant(base) else 8
+            nested = any("**" in getattr(part, "operators", ()) for part in base.walk())
+            is_whole = isinstance(operand, tree.Number) and operand.text.isdigit()
+            if nested or not is_whole or self._constant(operand) > highest:
+                cause = f"A power must be a whole number up to {highest}, and not of another power."
+                raise operand.error(cause, "Write the number or the product out.")
+
+    def _constant(self, node: Node) -> Any:
+        try:
+            return self._where.value(node, {})
+        except ArithmeticError:
+            raise node.error("This value is out of range.", "Use a smaller one.") from None
+
+    def _call(self, node: tree.Call) -> str:
+        name = _called(node)
+        if name not in FUNCTIONS:
+            fix = f"It knows {', '.join(f's{f}' if f[0] == '.' else f for f in FUNCTIONS)}."
+            raise node.error(f"`where` does not support the function {quoted(node.function)}.", fix)
+        wanted, result, _ = FUNCTIONS[name]
+        if len(node.operands) != len(wanted):
+            count = len(wanted) - node.is_method
+            raise node.error(f"{node.function} takes {count} argument(s).", "Correct the call.")
+        for operand, kind in zip(node.operands, wanted, strict=True):
+            self.expect(operand, kind)
+        if name in ("date", "matches"):
+            last = node.operands[-1]
+            if not isinstance(last, tree.Text):
+                raise last.error(f"{name} needs text in quotes here.", "Write the text out.")
+            if name == "date":
+                _check_date(last)
+        return result
+
+
+def _check_date(node: tree.Text) -> None:
+    try:
+        datetime.date.fromisoformat(node.value)
+    except ValueError:
+        cause = f"{quoted(node.value)} is not a date."
+        raise node.error(cause, "Write a day of the calendar as YYYY-MM-DD.") from None

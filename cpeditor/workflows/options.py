@@ -1,0 +1,72 @@
+"""What to generate. Light to import, so that front ends can offer the options at once."""
+
+from dataclasses import dataclass, replace
+
+from cpeditor.base.problems import Problem, UsageError, quoted, suggestion
+from cpeditor.model.elements import CRITERIA, EFFORTS, ERROR_MODES, Model
+
+CRITERION_HELP = {
+    "each-choice": "Every choice is in some frame.",
+    "pairwise": "Every feasible pair of choices is in some frame.",
+    **{
+        f"{t}-way": f"Every feasible combination of {t} choices is in some frame."
+        for t in range(3, 7)
+    },
+    "bc": "Base choice: the base frame, and each frame that changes one choice of it.",
+    "cbc": "Constrained base choice: for each choice, the frame nearest to the base frame.",
+    "ecbc": "Extended CBC: every nearest frame for each choice and each way to meet its selector.",
+    "all": "Every feasible frame.",
+    "random": "A given number of feasible frames, drawn at random.",
+}
+
+ERROR_MODE_HELP = {
+    "once": "One frame for each Error choice and each error rule.",
+    "paired": "Each Error choice meets every ordinary choice that it can.",
+    "robust": "As once, and one frame breaks each rule and each selector.",
+    "none": "No Error frames.",
+}
+
+_OTHER_SPELLINGS = {"1-way": "each-choice", "2-way": "pairwise"}
+
+
+@dataclass(frozen=True)
+class Options:
+    """None stands for the model's own default, or else the product's."""
+
+    criterion: str | None = None
+    seed: int | None = None
+    effort: str | None = None
+    errors: str | None = None
+    count: int | None = None
+    time_limit: float | None = None
+
+    def resolved(self, model: Model) -> "Options":
+        """With the defaults filled in; raises UsageError for a value that makes no sense.
+
+        With a time limit and no effort, the effort stays None: the search uses all the time.
+        """
+        defaults = model.generation
+        criterion = self.criterion or defaults.criterion or "pairwise"
+        effort = self.effort or (None if self.time_limit else defaults.effort or "normal")
+        options = replace(
+            self,
+            criterion=_one_of("criterion", _OTHER_SPELLINGS.get(criterion, criterion), CRITERIA),
+            seed=(defaults.seed or 0) if self.seed is None else self.seed,
+            effort=effort and _one_of("effort", effort, EFFORTS),
+            errors=_one_of("errors mode", self.errors or defaults.errors or "once", ERROR_MODES),
+            count=defaults.count if self.count is None else self.count,
+        )
+        if self.count is not None and self.count < 1:
+            raise UsageError(Problem(f"The count is {self.count}.", "Use 1 or more."))
+        if options.criterion == "random" and options.count is None:
+            raise UsageError(Problem("`random` needs a number of frames.", "Give a count."))
+        if self.time_limit is not None and not 0 < self.time_limit < float("inf"):
+            cause = f"The time limit is {self.time_limit:g}."
+            raise UsageError(Problem(cause, "Use a positive number of seconds."))
+        return options
+
+
+def _one_of(noun: str, value: str, known: tuple[str, ...]) -> str:
+    if value.lower() not in known:
+        raise UsageError(Problem(f"There is no {noun} {quoted(value)}.", suggestion(value, known)))
+    return value.lower()

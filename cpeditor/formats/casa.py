@@ -114,7 +114,7 @@ def _constraints_beside(path: Path) -> Path | None:
 def _read_rules(tokens: _Tokens, sizes: list[int]) -> tuple[Rule, ...]:
     """The rules have no lines, since a model's lines are those of its own file."""
     if tokens.at_end:
-        return ()
+        raise tokens.error("The file is empty.", "If there are no constraints, write 0 in it.")
     firsts = [0, *accumulate(sizes)]
     rules = []
     for clause in range(1, tokens.number("the number of clauses", 0, limits.FILE_BYTES) + 1):

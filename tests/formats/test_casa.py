@@ -29,7 +29,7 @@ def test_signs_and_symbols(tmp_path):
     ]
 
 
-@pytest.mark.parametrize("constraints", [None, "", "0\n"])
+@pytest.mark.parametrize("constraints", [None, "0\n"])
 def test_constraints_are_optional(tmp_path, constraints):
     assert read(tmp_path, "2 2 2 2", constraints).rules == ()
 
@@ -55,6 +55,7 @@ def test_constraints_are_found_under_related_names(tmp_path, names):
         ("2\n2\n2 0", None, "x.model:3", "size of p1"),
         ("2\n2\n2 2\n2", None, "x.model:4", "after the last parameter"),
         ("2 50" + " 5000" * 50, None, "x.model:1", "over the limit"),
+        ("2 2 2 2", "", "x.constraints:1", "empty"),
         ("2 2 2 2", "1\n1\n- 4", "x.constraints:3", "from 0 to 3"),
         ("2 2 2 2", "1\n2\n- 0 1", "x.constraints:3", "Write + or -"),
         ("2 2 2 2", "2\n1\n- 0\n", "x.constraints:3", "ends before the length of clause 2"),

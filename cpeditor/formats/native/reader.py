@@ -47,6 +47,9 @@ def parse_native(text: str, path: Path | None = None, encoding: str = "utf-8") -
     if root.shape != "mapping":
         cause = f"The file holds {'a list' if root.shape == 'list' else 'text'}, not a model."
         raise UsageError(Problem(cause, fix, file=path, line=root.line))
+    if root.tag:
+        cause = f"The model has the YAML tag {quoted(root.tag)}."
+        raise UsageError(Problem(cause, "Remove the tag.", file=path, line=root.line))
     _refuse_newer_format(root, path)
     reader = _Reader()
     model = reader.element(Model, root, borrowed=False)

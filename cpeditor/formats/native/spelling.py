@@ -91,8 +91,8 @@ def spell_node(node: Node, flow: bool = True) -> str:
         text = f"[{', '.join(spell_node(item) or '~' for item in node.children)}]"
     elif node.shape == "mapping":
         text = f"{{{', '.join(flow_entry(spell_node(k), spell_node(v)) for k, v in node.pairs())}}}"
-    elif node.style:
-        text = spell_text(node.value, flow, '"')
+    elif node.style or node.unfolded:
+        text = spell_text(node.unfolded or node.value, flow, '"')
     else:
         text = node.value and spell_text(
             node.value, flow, "" if can_be_plain(node.value, flow) else '"'

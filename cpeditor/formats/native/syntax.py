@@ -31,6 +31,7 @@ class Node:
     anchor: str | None = None
     value: str = ""
     style: str = ""
+    unfolded: str = ""  # A plain scalar of several lines, with its line ends.
     flow: bool = False
     alias: bool = False
     children: list["Node"] = field(default_factory=list)
@@ -114,6 +115,9 @@ def _build(text: str, path: Path | None) -> Node | None:
                 node.value, node.style = event.value, event.style or ""
                 if node.style in ("|", ">"):
                     node.end = node.start + len(text[node.start : node.end].rstrip(" \r\n"))
+                elif node.is_plain and not node.anchor and node.end - node.start > len(node.value):
+                    lines = text[node.start : node.end].splitlines()
+                    node.unfolded = "\n".join(line.strip() for line in lines)
             else:
                 node.shape = "list" if kind is yaml.SequenceStartEvent else "mapping"
                 node.flow = bool(event.flow_style)
@@ -144,6 +148,7 @@ _KEY = r"\b(?:if|rule|where|name|description|comment|outcome): +"
 _SLIPS = (
     (r"^[ -]*\t", "Indent with spaces; YAML does not allow tabs there."),
     (r"^(<{7}|={7}|>{7})", "Resolve the merge conflict."),
+    (r"^ *```", "Remove the Markdown fences (```) around the model."),
     (r"^[ -]*\xa0|:\xa0", "Replace the no-break spaces on this line with ordinary spaces."),
     (_KEY + "!", f"YAML takes a leading ! for a tag. Write `not`. Or: {_QUOTE.lower()}."),
     (_KEY + "[`@%*&]", f"{_QUOTE}, since it starts with a backtick or another reserved sign."),
@@ -164,7 +169,11 @@ def _syntax_problem(error: yaml.MarkedYAMLError, text: str, path: Path | None) -
     cause = f"This is not valid YAML: {error.problem}"
     if context and context.line + 1 != line:
         cause += f" {error.context} that starts on line {context.line + 1}"
-    row = "".join(re.split(r"\r\n|[\r\n\x85\u2028\u2029]", text)[line - 1 : line])[:400]
+    rows = ["", *re.split(r"\r\n|[\r\n\x85\u2028\u2029]", text), ""]
+    row = rows[line][:400]
+    if "mapping values" in (error.problem or "") and re.match(r"[ -]*\w+:\S", rows[line - 1]):
+        # That line was read as text, which ran on into this one.
+        line, column, row = line - 1, rows[line - 1].index(":") + 1, rows[line - 1][:400]
     if "escape" in (error.problem or ""):
         fix = "Use single quotes round text with a backslash, or double the backslash."
     elif "quoted scalar" in (error.context or ""):

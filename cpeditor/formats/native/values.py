@@ -44,7 +44,7 @@ def read_text_value(node: Node, subject: str) -> str:
 def read_items(key: Key, node: Node) -> list[Node]:
     """A lone scalar is a list of one, unless it looks like a list without its punctuation."""
     if node.shape == "scalar" and not node.tag:
-        if "\n" in node.value or (node.is_plain and re.search(r",|^-\D.* -", node.value)):
+        if node.unfolded or "\n" in node.value or (node.is_plain and "," in node.value):
             cause = f"`{key.name}` must be a list, but is the text {quoted(node.value)}."
             raise Nonsense(cause, "Write it like `[a, b]`, with quotes round an item with a comma.")
         return [node]

@@ -128,6 +128,9 @@ parameters:
       - name: c # beside c.
         if: ! p
         properties: p, q
+        aliases:
+          -x
+          -y
         base: true
         base: false
   - name: two
@@ -295,4 +298,4 @@ def test_unread_entries_travel_with_their_elements():
         ["colour"],
         ["if"],
     ]
-    assert sum(len(e.unread) for e in copy.walk()) == sum(len(e.unread) for e in model.walk()) == 15
+    assert sum(len(e.unread) for e in copy.walk()) == sum(len(e.unread) for e in model.walk()) == 16

@@ -64,6 +64,7 @@ def test_aliases_and_merges_make_elements_of_their_own():
         ("base: maybe", "true or false"),
         ("weight: 1.5", "whole number"),
         ("properties: a, b", "[a, b]"),
+        ("properties:\n      a\n      b", "must be a list"),
         ("{where: max(a, b) > 1}", "a comma ends a value"),
         ("values: [{k: 1, k: 2}]", "repeated"),
         ("review: {status: agred}", "Did you mean 'agreed'?"),
@@ -92,6 +93,10 @@ BOMB = "a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in 
     ("text", "line", "words"),
     [
         ("# nothing\n", 1, "empty"),
+        ("!model\nname: a\n", 1, "tag"),
+        ("```yaml\nname: a\n```\n", 1, "Markdown"),
+        ("format:\xa01\nname: a\n", 1, "no-break"),
+        ("format:1\nname: a\n", 1, "space after the colon"),
         ("- a\n", 1, "not a model"),
         ("name: a\n---\nname: b\n", 3, "several"),
         ("name: a\nformat: 2\n", 2, "Upgrade"),

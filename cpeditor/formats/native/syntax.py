@@ -171,7 +171,7 @@ def _syntax_problem(error: yaml.MarkedYAMLError, text: str, path: Path | None) -
         cause += f" {error.context} that starts on line {context.line + 1}"
     rows = ["", *re.split(r"\r\n|[\r\n\x85\u2028\u2029]", text), ""]
     row = rows[line][:400]
-    if "mapping values" in (error.problem or "") and re.match(r"[ -]*\w+:\S", rows[line - 1]):
+    if "mapping values" in (error.problem or "") and re.match(r"[ -]*\w+:[^ \t]", rows[line - 1]):
         # That line was read as text, which ran on into this one.
         line, column, row = line - 1, rows[line - 1].index(":") + 1, rows[line - 1][:400]
     if "escape" in (error.problem or ""):

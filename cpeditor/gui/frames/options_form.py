@@ -1,0 +1,116 @@
+"""The criterion and the other options for generating."""
+
+from collections.abc import Iterable, Mapping
+
+from PySide6.QtCore import QRegularExpression, Qt, Signal
+from PySide6.QtGui import QRegularExpressionValidator
+from PySide6.QtWidgets import QComboBox, QGridLayout, QHBoxLayout, QLabel, QLineEdit, QWidget
+
+from cpeditor.base.problems import UsageError
+from cpeditor.gui.kit.widgets import label, tooltip
+from cpeditor.model.elements import CRITERIA, EFFORTS, ERROR_MODES, Model
+from cpeditor.workflows.options import CRITERION_HELP, ERROR_MODE_HELP, Options
+
+_SUGGESTED_COUNT = 20
+
+
+class OptionsForm(QWidget):
+    submitted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.criterion = _picker("Criterion", CRITERIA, CRITERION_HELP)
+        self.explanation = label(dim=True, wrap=True)
+        self.effort = _picker("Effort", EFFORTS, {})
+        self.effort.setToolTip("How hard to search for a smaller suite")
+        self.errors = _picker("Errors", ERROR_MODES, ERROR_MODE_HELP)
+        self.seed = _number_field("Seed", "The same seed gives the same suite")
+        self.count = _number_field("Count", "How many frames the random criterion draws")
+
+        details = QHBoxLayout()
+        details.addWidget(self.effort)
+        for caption, field in (("E&rrors:", self.errors), ("See&d:", self.seed)):
+            details.addSpacing(10)
+            details.addWidget(_caption(caption, field))
+            details.addWidget(field)
+        self._count_caption = _caption("Cou&nt:", self.count)
+        details.addSpacing(10)
+        details.addWidget(self._count_caption)
+        details.addWidget(self.count)
+        details.addStretch()
+        layout = QGridLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(_caption("&Criterion:", self.criterion), 0, 0)
+        layout.addWidget(self.criterion, 0, 1)
+        layout.addWidget(self.explanation, 0, 2)
+        layout.addWidget(_caption("Eff&ort:", self.effort), 1, 0)
+        layout.addLayout(details, 1, 1, 1, 2)
+        layout.setColumnStretch(2, 1)
+        self.effort.setMinimumWidth(self.criterion.sizeHint().width())
+
+        self.criterion.currentIndexChanged.connect(self._explain)
+        self.errors.currentIndexChanged.connect(self._explain)
+        self.seed.returnPressed.connect(self.submitted)
+        self.count.returnPressed.connect(self.submitted)
+        self._explain()
+
+    def reset(self, model: Model) -> None:
+        """Show what the model would be generated with if nothing were chosen."""
+        count = model.generation.count or _SUGGESTED_COUNT
+        try:
+            defaults = Options(count=count).resolved(model)
+        except UsageError:  # The model's own defaults are wrong, which Problems will say.
+            defaults = Options().resolved(Model())
+        self.criterion.setCurrentText(defaults.criterion or "")
+        self.effort.setCurrentText(defaults.effort or "")
+        self.errors.setCurrentText(defaults.errors or "")
+        self.seed.clear()
+        self.seed.setPlaceholderText(str(defaults.seed))
+        self.count.setText(str(count))
+
+    def options(self) -> Options:
+        return Options(
+            criterion=self.criterion.currentText(),
+            effort=self.effort.currentText(),
+            errors=self.errors.currentText(),
+            seed=_number(self.seed),
+            count=_number(self.count) if self._draws_at_random() else None,
+        )
+
+    def _draws_at_random(self) -> bool:
+        return self.criterion.currentText() == "random"
+
+    def _explain(self) -> None:
+        self.explanation.setText(CRITERION_HELP[self.criterion.currentText()])
+        self.errors.setToolTip(tooltip(ERROR_MODE_HELP[self.errors.currentText()]))
+        for part in (self._count_caption, self.count):
+            part.setEnabled(self._draws_at_random())
+
+
+def _picker(name: str, entries: Iterable[str], explanations: Mapping[str, str]) -> QComboBox:
+    picker = QComboBox(maxVisibleItems=20)
+    picker.setAccessibleName(name)
+    for row, entry in enumerate(entries):
+        picker.addItem(entry)
+        picker.setItemData(row, tooltip(explanations.get(entry, "")), Qt.ItemDataRole.ToolTipRole)
+    return picker
+
+
+def _number_field(name: str, tip: str) -> QLineEdit:
+    """Not a spin box, which could neither be left empty nor hold a seed above 2^31."""
+    field = QLineEdit()
+    field.setAccessibleName(name)
+    field.setToolTip(tip)
+    field.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9]{0,19}"), field))
+    field.setFixedWidth(field.fontMetrics().horizontalAdvance("0" * 10))
+    return field
+
+
+def _number(field: QLineEdit) -> int | None:
+    return int(field.text()) if field.text() else None
+
+
+def _caption(text: str, field: QWidget) -> QLabel:
+    caption = label(text)
+    caption.setBuddy(field)
+    return caption

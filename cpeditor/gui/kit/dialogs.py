@@ -1,0 +1,88 @@
+"""Messages and file choosers. None of them blocks, so no event loop runs inside a slot."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from cpeditor.base.problems import Error, Problem, counted
+
+_MOST_PROBLEMS_SHOWN = 5
+_FOLDER_SETTING = "folder"
+
+
+def show_message(
+    parent: QWidget | None,
+    text: str,
+    details: str = "",
+    icon: QMessageBox.Icon = QMessageBox.Icon.Warning,
+) -> QMessageBox:
+    box = QMessageBox(icon, "cpeditor", text, QMessageBox.StandardButton.Ok, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDetailedText(details)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
+    return box
+
+
+def show_error(parent: QWidget, headline: str, error: Error) -> None:
+    paragraphs = [headline, *map(_paragraph, error.problems[:_MOST_PROBLEMS_SHOWN])]
+    details = ""
+    if (more := len(error.problems) - _MOST_PROBLEMS_SHOWN) > 0:
+        paragraphs.append(f"The details list {counted(more, 'more problem')}.")
+        details = str(error)
+    show_message(parent, "\n\n".join(paragraphs), details)
+
+
+def _paragraph(problem: Problem) -> str:
+    location = (str(problem.file or ""), f"line {problem.line}" if problem.line else "")
+    lines = (", ".join(filter(None, location)), problem.cause, problem.fix)
+    return "\n".join(filter(None, lines))
+
+
+def choose_file_to_open(
+    parent: QWidget, title: str, kinds: Mapping[str, Sequence[str]], chosen: Callable[[Path], None]
+) -> None:
+    """`kinds` maps each label to its suffixes."""
+    dialog = _file_dialog(parent, title)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.setNameFilters([*(_filter(*kind) for kind in kinds.items()), "All files (*)"])
+    dialog.fileSelected.connect(lambda name: chosen(Path(name)))
+    dialog.open()
+
+
+def choose_file_to_write(
+    parent: QWidget,
+    title: str,
+    stem: str,
+    kinds: Mapping[str, str],
+    chosen: Callable[[Path, str], None],
+) -> None:
+    """`kinds` maps each label to its suffix; `chosen` gets the path and the selected label."""
+    labels = {_filter(label, [suffix]): label for label, suffix in kinds.items()}
+    dialog = _file_dialog(parent, title)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilters(list(labels))
+    dialog.setDefaultSuffix(kinds[labels[dialog.selectedNameFilter()]])
+    dialog.selectFile(f"{stem}.{dialog.defaultSuffix()}")
+    dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(kinds[labels[name]]))
+    dialog.fileSelected.connect(
+        lambda name: chosen(Path(name), labels[dialog.selectedNameFilter()])
+    )
+    dialog.open()
+
+
+def _file_dialog(parent: QWidget, title: str) -> QFileDialog:
+    dialog = QFileDialog(parent, title, str(QSettings().value(_FOLDER_SETTING, "")))
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.fileSelected.connect(_remember_folder)
+    return dialog
+
+
+def _remember_folder(file_name: str) -> None:
+    QSettings().setValue(_FOLDER_SETTING, str(Path(file_name).parent))
+
+
+def _filter(label: str, suffixes: Sequence[str]) -> str:
+    return f"{label} ({' '.join(f'*{suffix}' for suffix in suffixes)})"

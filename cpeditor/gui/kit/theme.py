@@ -1,0 +1,121 @@
+"""Light and dark: the palette, and the colours and icons that follow it."""
+
+from enum import Enum
+
+import qtawesome
+from PySide6.QtCore import QObject, QSettings, Qt
+from PySide6.QtGui import QAction, QColor, QIcon, QPalette
+from PySide6.QtWidgets import QAbstractButton, QApplication
+
+from cpeditor.base.resources import RESOURCES
+
+APPEARANCES = {
+    "system": Qt.ColorScheme.Unknown,
+    "light": Qt.ColorScheme.Light,
+    "dark": Qt.ColorScheme.Dark,
+}
+_SETTING = "appearance"
+_ICON_PROPERTY = "themedIcon"
+
+_Role = QPalette.ColorRole
+_PALETTE = {
+    (_Role.Window,): ("#f3f4f6", "#26282d"),
+    (_Role.Base, _Role.ToolTipBase): ("#ffffff", "#1b1d21"),
+    (_Role.AlternateBase,): ("#f7f8fa", "#202227"),
+    (_Role.Button,): ("#f8f9fa", "#27292f"),
+    (_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.ToolTipText): ("#1c2026", "#e4e6ea"),
+    (_Role.PlaceholderText,): ("#646c78", "#9aa1ac"),
+    (_Role.Highlight, _Role.Accent): ("#2563d4", "#336fd6"),
+    (_Role.HighlightedText, _Role.BrightText): ("#ffffff", "#ffffff"),
+    (_Role.Link, _Role.LinkVisited): ("#1d57c0", "#82b1ff"),
+    (_Role.Light,): ("#ffffff", "#42464e"),
+    (_Role.Midlight,): ("#e6e8ec", "#33363c"),
+    (_Role.Mid,): ("#ced2d9", "#454952"),
+    (_Role.Dark,): ("#a5abb5", "#15161a"),
+    (_Role.Shadow,): ("#6f7580", "#0a0b0d"),
+}
+_DISABLED_TEXT = ("#9aa0aa", "#6d727c")
+
+
+class Tone(Enum):
+    """Colours with a meaning, each as it is on light and on dark."""
+
+    ACCENT = ("#1d57c0", "#82b1ff")
+    WARNING = ("#8f5700", "#efb95a")
+    ERROR = ("#ba2525", "#ff8f87")
+
+    def color(self, opacity: float = 1.0) -> QColor:
+        color = QColor(self.value[is_dark()])
+        color.setAlphaF(opacity)
+        return color
+
+
+def is_dark() -> bool:
+    return QApplication.palette().window().color().lightness() < 128
+
+
+def application_icon() -> QIcon:
+    return QIcon(str(RESOURCES / "icons" / "cpeditor.svg"))
+
+
+def icon(name: str, tone: Tone | None = None) -> QIcon:
+    """A Material Design icon in the colours of the moment."""
+    palette = QApplication.palette()
+    drawn: QIcon = qtawesome.icon(
+        f"mdi6.{name}",
+        color=tone.color() if tone else palette.color(QPalette.ColorGroup.Active, _Role.Text),
+        color_selected=palette.color(QPalette.ColorGroup.Active, _Role.HighlightedText),
+        color_disabled=palette.color(QPalette.ColorGroup.Disabled, _Role.Text),
+    )
+    return drawn
+
+
+def set_icon(target: QAction | QAbstractButton, name: str) -> None:
+    """Give an icon that is recoloured whenever the appearance changes."""
+    target.setProperty(_ICON_PROPERTY, name)
+    target.setIcon(icon(name))
+
+
+class Theme(QObject):
+    """Applies the remembered appearance, and follows the system's while none is chosen."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        remembered = str(QSettings().value(_SETTING))
+        self.appearance = remembered if remembered in APPEARANCES else "system"
+        QApplication.styleHints().colorSchemeChanged.connect(self._recolour)
+        self._apply()
+
+    def choose(self, appearance: str) -> None:
+        self.appearance = appearance
+        QSettings().setValue(_SETTING, appearance)
+        self._apply()
+
+    def _apply(self) -> None:
+        QApplication.styleHints().setColorScheme(APPEARANCES[self.appearance])
+        self._recolour()
+
+    def _recolour(self) -> None:
+        # The Windows and macOS styles obey the colour scheme; under Fusion many platforms do not.
+        if QApplication.style().name() == "fusion":
+            system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+            dark = system_is_dark if self.appearance == "system" else self.appearance == "dark"
+            QApplication.setPalette(_palette(dark))
+        for window in QApplication.topLevelWidgets():
+            targets: list[QAction | QAbstractButton] = [
+                *window.findChildren(QAction),
+                *window.findChildren(QAbstractButton),
+            ]
+            for target in targets:
+                if name := target.property(_ICON_PROPERTY):
+                    target.setIcon(icon(name))
+
+
+def _palette(dark: bool) -> QPalette:
+    palette = QPalette()
+    for roles, colors in _PALETTE.items():
+        for role in roles:
+            palette.setColor(role, QColor(colors[dark]))
+    for role in (_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.PlaceholderText):
+        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(_DISABLED_TEXT[dark]))
+    return palette

@@ -1,0 +1,27 @@
+"""The panel of the model's errors and warnings."""
+
+from PySide6.QtWidgets import QStackedWidget
+
+from cpeditor.gui.document import Document
+from cpeditor.gui.kit.problem_list import ProblemList
+from cpeditor.gui.kit.widgets import EmptyState
+
+
+class ProblemsPanel(QStackedWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.list = ProblemList("Problems")
+        self.list.setFrameShape(self.Shape.NoFrame)
+        self.setFrameShape(self.Shape.StyledPanel)
+        self.empty = EmptyState()
+        self.addWidget(self.empty)
+        self.addWidget(self.list)
+        self.list.place_chosen.connect(document.reveal)
+        document.report_changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        problems = self._document.problems
+        self.list.show_problems(problems)
+        self.empty.say("", "Checking the model…" if self._document.checking else "No problems")
+        self.setCurrentWidget(self.list if problems else self.empty)

@@ -1,0 +1,116 @@
+"""What an empty window offers: Open, and the bundled examples."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QScrollArea, QVBoxLayout, QWidget
+
+from cpeditor.base.problems import counted
+from cpeditor.base.resources import examples
+from cpeditor.gui.kit import theme
+from cpeditor.gui.kit.widgets import ActionButton, label
+from cpeditor.model.elements import Model
+from cpeditor.workflows.opening import open_model
+
+_WIDTH = 560
+
+
+class ExampleCard(QPushButton):
+    chosen = Signal(Path)
+
+    def __init__(self, path: Path, model: Model) -> None:
+        name = model.name or path.stem
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setAccessibleDescription(model.description)
+        self._path = path
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        choices = sum(len(column.choices) for column in model.columns)
+        size = f"{counted(len(model.columns), 'category')}, {counted(choices, 'choice')}"
+        title = QHBoxLayout()
+        title.addWidget(label(name, heading=1.1), stretch=1)
+        title.addWidget(label(size, dim=True))
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(16, 11, 16, 11)
+        self._layout.setSpacing(2)
+        self._layout.addLayout(title)
+        if model.description:
+            self._layout.addWidget(label(model.description, dim=True, wrap=True))
+        self.clicked.connect(self._choose)
+
+    def sizeHint(self) -> QSize:
+        if self._layout.hasHeightForWidth():
+            return QSize(_WIDTH, self._layout.totalHeightForWidth(_WIDTH))
+        return self._layout.totalSizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        # Drawn here because the macOS style cannot make a push button this tall.
+        lit = self.underMouse() or self.hasFocus()
+        accent, palette = theme.Tone.ACCENT, self.palette()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(accent.color() if lit else palette.mid().color())
+            painter.setBrush(accent.color(0.08) if lit else palette.alternateBase())
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+    def _choose(self) -> None:
+        self.chosen.emit(self._path)
+
+
+class WelcomeView(QScrollArea):
+    path_chosen = Signal(Path)
+
+    def __init__(self, open_action: QAction) -> None:
+        super().__init__(widgetResizable=True)
+        self.setAccessibleName("Welcome")
+        self.setFrameShape(self.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        column = QWidget()
+        column.setFixedWidth(_WIDTH)
+        layout = QVBoxLayout(column)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(8)
+        layout.addStretch(2)
+        layout.addLayout(_masthead())
+        layout.addSpacing(16)
+        self.open_button = ActionButton(open_action)
+        self.open_button.setMinimumSize(140, 34)
+        layout.addWidget(self.open_button, alignment=Qt.AlignmentFlag.AlignLeft)
+        layout.addSpacing(16)
+        layout.addWidget(label("Or start from an example", heading=1.1))
+        self.cards = {
+            stem: ExampleCard(path, open_model(path).model) for stem, path in examples().items()
+        }
+        for card in self.cards.values():
+            card.chosen.connect(self.path_chosen)
+            layout.addWidget(card)
+        layout.addStretch(3)
+
+        page = QWidget()
+        page.setBackgroundRole(QPalette.ColorRole.Base)
+        QHBoxLayout(page).addWidget(column)
+        self.setWidget(page)
+
+
+def _masthead() -> QHBoxLayout:
+    logo = QLabel()
+    logo.setPixmap(theme.application_icon().pixmap(72, 72))
+    words = QVBoxLayout()
+    words.setSpacing(0)
+    words.addWidget(label("cpeditor", heading=2.4))
+    words.addWidget(
+        label("Describe the inputs of a program, and get the tests it needs.", dim=True)
+    )
+    masthead = QHBoxLayout()
+    masthead.setSpacing(16)
+    masthead.addWidget(logo)
+    masthead.addLayout(words, stretch=1)
+    return masthead

@@ -1,0 +1,49 @@
+"""Real widgets, off screen. pytest-qt itself fails a test in which a slot raises."""
+
+import gc
+import os
+import threading
+
+import pytest
+from PySide6.QtCore import QEvent, QSettings
+from PySide6.QtWidgets import QApplication
+
+from cpeditor.gui.window import MainWindow
+from tests.gui.driver import Driver
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+
+@pytest.fixture(autouse=True)
+def _private_settings(qapp, tmp_path):
+    qapp.setOrganizationName("cpeditor")
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(
+        QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings")
+    )
+
+
+@pytest.fixture(autouse=True)
+def _nothing_leaks(qapp):
+    gc.disable()  # As in the editor: no worker may collect a Qt object.
+    yield
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect(1)
+    gc.enable()
+    assert not QApplication.topLevelWidgets(), "A window outlived its test."
+    assert not [thread for thread in threading.enumerate() if thread.name == "job"]
+
+
+@pytest.fixture
+def window(qtbot):
+    window = MainWindow()
+    qtbot.addWidget(window)
+    with qtbot.waitActive(window):
+        window.show()
+        window.activateWindow()
+    return window
+
+
+@pytest.fixture
+def user(qtbot, window, tmp_path):
+    return Driver(qtbot, window, tmp_path)

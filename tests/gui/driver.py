@@ -1,0 +1,93 @@
+"""What a user does to the window, by mouse and keyboard."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox
+
+# Long enough for the kernels' first compilation on a busy machine.
+PATIENCE_MS = 180_000
+
+
+class Driver:
+    def __init__(self, qtbot, window, folder):
+        self.qtbot, self.window, self.folder = qtbot, window, folder
+        self.document = window.document
+
+    def wait(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+
+    def click(self, widget):
+        assert widget.isVisible()
+        assert widget.isEnabled()
+        self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
+
+    def click_item(self, view, index):
+        self.wait(lambda: view.visualRect(index).isValid())
+        place = view.visualRect(index).center()
+        self.qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=place)
+
+    def choose_from_menu(self, *path):
+        menu = self.window.menuBar()
+        for text in path:
+            (entry,) = [a for a in menu.actions() if a.text().replace("&", "") == text]
+            menu = entry.menu()
+        assert entry.isEnabled()
+        entry.trigger()
+
+    def dialog(self, kind):
+        def shown():
+            return [dialog for dialog in self.window.findChildren(kind) if dialog.isVisible()]
+
+        self.wait(shown)
+        return shown()[0]
+
+    def read_message(self):
+        box = self.dialog(QMessageBox)
+        assert box.textFormat() == Qt.TextFormat.PlainText
+        text = box.text()
+        self.click(box.button(QMessageBox.StandardButton.Ok))
+        return text
+
+    def answer_file_dialog(self, path):
+        dialog = self.dialog(QFileDialog)
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+
+    def write(self, text, name="model.yaml"):
+        path = self.folder / name
+        path.write_text(text, encoding="utf-8")
+        return path
+
+    def open(self, path):
+        with self.qtbot.waitSignal(self.document.loaded, timeout=PATIENCE_MS):
+            self.choose_from_menu("File", "Open…")
+            self.answer_file_dialog(path)
+        self.wait(lambda: not self.document.checking)
+
+    def open_example(self, stem):
+        with self.qtbot.waitSignal(self.document.loaded, timeout=PATIENCE_MS):
+            self.click(self.window.welcome.cards[stem])
+        self.wait(lambda: not self.document.checking)
+
+    def start_generating(self, criterion):
+        self.window.frames.form.criterion.setCurrentText(criterion)
+        self.click(self.window.frames.generate_button)
+
+    def generate(self, criterion):
+        self.start_generating(criterion)
+        self.wait(lambda: not self.window.frames.job.running)
+
+    def table(self):
+        """The frames on show, each as a dictionary by column header."""
+        items = self.window.frames.table.model()
+        columns = range(items.columnCount())
+        headers = [items.headerData(column, Qt.Orientation.Horizontal) for column in columns]
+        return [
+            {headers[column]: items.index(row, column).data() for column in columns}
+            for row in range(items.rowCount())
+        ]
+
+
+def grid_model(columns, choices):
+    names = ", ".join(f"v{number}" for number in range(choices))
+    lines = [f"  - {{name: p{number}, choices: [{names}]}}" for number in range(columns)]
+    return "\n".join(["format: 1", "parameters:", *lines, ""])

@@ -1,0 +1,656 @@
+"""The compiled inner loops. They share a file because numba's cache misses edits to other files.
+
+Invariants:
+- Between edits, every row satisfies the rules. An edit writes some cells, then mends each broken
+  rule by changing one more cell. No cell changes twice, so an edit ends; if it cannot mend a
+  rule it is undone. Copying from a valid witness that holds the cells fails only on locked cells.
+- `Marks.open_counts` is the number of OPEN tuples in each set. A tuple never becomes OPEN again.
+- In a `Suite`, a tuple's HOLDERS is the number of active rows that hold it, and its OWNER is the
+  exclusive or of their numbers: the row itself when there is just one. `loss[row, column]` is
+  the weight of the tuples through that cell that no other row holds. `gaps` lists, once each,
+  the tuples that `best` holds and no active row does. Only the weight of a gap ever changes.
+  Infeasible tuples, which a row may hold halfway through a move, weigh 0 and are never gaps.
+- Nothing here allocates, reads a clock or uses floating point, so results are the same on any
+  machine. Long loops take a range, or stop when `Scratch.work` reaches a limit.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import event
+
+from cpeditor.tuples.arrays import (
+    BEST_ROWS,
+    BLANK,
+    COLUMN,
+    COVERED,
+    GAPS,
+    GATE,
+    HOLDERS,
+    INFEASIBLE,
+    INTERRUPTED,
+    NEGATED,
+    NO,
+    OPEN,
+    OWNER,
+    PROPOSED,
+    ROWS,
+    SOURCE,
+    STEP,
+    UNDECIDED,
+    WEIGHT,
+    YES,
+    Bytes,
+    Ints,
+    Layout,
+    Longs,
+    Marks,
+    Rules,
+    Scratch,
+    Suite,
+)
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+_FAILED = -1
+_WORST = -(2**62)
+_SEED_ATTEMPTS = 8
+_VALUE_ATTEMPTS = 4
+_TABU_STEPS = 3
+
+# Without numba's runtime, passing arrays costs no reference counting.
+_OPTIONS = {"cache": True, "nogil": True, "error_model": "numpy", "_nrt": False}
+_INTERNAL = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+
+def _kernel(function: _Function) -> _Function:
+    return cast(_Function, numba.njit(**_OPTIONS, no_cfunc_wrapper=True)(function))
+
+
+def _helper(function: _Function) -> _Function:
+    return cast(_Function, numba.njit(**_OPTIONS, **_INTERNAL)(function))
+
+
+def _inlined(function: _Function) -> _Function:
+    return cast(_Function, numba.njit(**_OPTIONS, **_INTERNAL, forceinline=True)(function))
+
+
+@contextmanager
+def on_compile(notify: Callable[[], None]) -> Iterator[None]:
+    """Call `notify` whenever a kernel is compiled rather than loaded from the cache."""
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: object) -> None:
+            notify()
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Listener()):
+        yield
+
+
+@_inlined
+def _below(random: Any, bound: int) -> int:
+    """A random number from 0 up to `bound`, from the high bits of a linear congruence."""
+    random[0] = random[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+    return np.int64(random[0] >> np.uint64(33)) * bound >> 31  # type: ignore[return-value]
+
+
+# Numbering tuples
+
+
+@_kernel
+def list_sets(layout: Layout, ends: Longs) -> None:
+    """Fill in `layout.sets`. `ends` starts as a copy of `layout.sets_start`."""
+    for block in range(len(layout.members)):
+        for column in layout.members[block]:
+            if column < len(layout.radix) - 1:
+                layout.sets[ends[column]] = block
+                ends[column] += 1
+
+
+@_inlined
+def _number(layout: Layout, block: int, row: Ints) -> int:
+    """The tuple that the row holds in a set, or -1."""
+    number = 0
+    for place in range(layout.members.shape[1]):
+        column = layout.members[block, place]
+        if row[column] >= layout.radix[column]:
+            return -1
+        number = number * layout.radix[column] + row[column]
+    return layout.offsets[block] + number  # type: ignore[no-any-return]
+
+
+@_inlined
+def _line(layout: Layout, block: int, row: Ints, column: int) -> tuple[int, int]:
+    """The tuple held if the column had code 0 (or -1), and the distance to that for code 1."""
+    number = stride = 0
+    for place in range(layout.members.shape[1]):
+        other = layout.members[block, place]
+        radix = layout.radix[other]
+        if other == column:
+            number, stride = number * radix, 1
+        elif row[other] < radix:
+            number, stride = number * radix + row[other], stride * radix
+        else:
+            return -1, 0
+    return layout.offsets[block] + number, stride
+
+
+@_inlined
+def _decode(layout: Layout, block: int, number: int, columns: Ints, codes: Ints) -> None:
+    rest = np.uint32(number - layout.offsets[block])
+    for place in range(layout.members.shape[1] - 1, -1, -1):
+        columns[place] = layout.members[block, place]
+        radix = np.uint32(layout.radix[columns[place]])
+        codes[place] = rest % radix
+        rest = np.uint32(rest // radix)
+
+
+# Marking tuples
+
+
+@_inlined
+def _close(marks: Marks, block: int, number: int, state: int) -> None:
+    if marks.state[number] == OPEN:
+        marks.state[number] = state
+        marks.open_counts[block] -= 1
+
+
+@_kernel
+def mark_covered(layout: Layout, marks: Marks, rows: Ints, first: int, last: int) -> None:
+    """Mark what the rows hold in a range of sets."""
+    for block in range(first, last):
+        for index in range(len(rows)):
+            if marks.open_counts[block] == 0:
+                break
+            number = _number(layout, block, rows[index])
+            if number >= 0:
+                _close(marks, block, number, COVERED)
+
+
+@_kernel
+def mark_infeasible(layout: Layout, marks: Marks, columns: Ints, codes: Ints, row: Ints) -> None:
+    """Mark every tuple that contains one of the conflicts. `row` is all BLANK, and ends so."""
+    for conflict in range(len(columns)):
+        for place in range(columns.shape[1]):
+            row[columns[conflict, place]] = codes[conflict, place]
+        first = columns[conflict, 0]
+        for block in layout.sets[layout.sets_start[first] : layout.sets_start[first + 1]]:
+            matched, completions = 0, 1
+            for column in layout.members[block]:
+                if row[column] == BLANK:
+                    completions *= layout.radix[column]
+                else:
+                    matched += 1
+            for completion in range(completions if matched == columns.shape[1] else 0):
+                number, rest = 0, completion
+                for column in layout.members[block]:
+                    code, radix = row[column], layout.radix[column]
+                    if code == BLANK:
+                        code, rest = rest % radix, rest // radix
+                    number = number * radix + code
+                _close(marks, block, layout.offsets[block] + number, INFEASIBLE)
+        for column in columns[conflict]:
+            row[column] = BLANK
+
+
+# Editing a row within the rules
+
+
+@_inlined
+def _input_value(rules: Rules, index: int, row: Ints, values: Bytes) -> int:
+    column, source = rules.inputs[index, COLUMN], rules.inputs[index, SOURCE]
+    if column != GATE:
+        return np.int64(rules.truth[source + row[column]])  # type: ignore[return-value]
+    value = np.int64(values[source])
+    return YES - value if rules.inputs[index, NEGATED] else value  # type: ignore[return-value]
+
+
+@_inlined
+def _evaluate(rules: Rules, rule: int, row: Ints, values: Bytes, work: Longs) -> int:
+    value, visited = NO, 0
+    for position in range(rules.gates_start[rule], rules.gates_start[rule + 1]):
+        gate = rules.gates[position]
+        value = NO
+        for index in range(rules.inputs_start[gate], rules.inputs_start[gate + 1]):
+            value = max(value, _input_value(rules, index, row, values))
+            visited += 1
+            if value == YES:
+                break
+        values[gate] = value
+    work[0] += 6 + 4 * visited
+    return value
+
+
+@_helper
+def _find_mend(
+    rules: Rules, scratch: Scratch, rule: int, row: Ints, locked: Bytes, witness: Ints
+) -> tuple[int, int]:
+    """A cell that helps a rule just found broken: the witness's, or any if that is empty."""
+    guided = len(witness) > 0
+    if guided:
+        _evaluate(rules, rule, witness, rules.witness_values, scratch.work)
+    gate = rules.gates[rules.gates_start[rule + 1] - 1]
+    while True:
+        # To flip a gate, flip one of the inputs that agree with it.
+        wrong = rules.gate_values[gate]
+        chosen, seen = _FAILED, 0
+        for index in range(rules.inputs_start[gate], rules.inputs_start[gate + 1]):
+            column = rules.inputs[index, COLUMN]
+            if column != GATE and (locked[column] or scratch.held[column]):
+                continue
+            if _input_value(rules, index, row, rules.gate_values) != wrong:
+                continue
+            if guided and _input_value(rules, index, witness, rules.witness_values) == wrong:
+                continue
+            seen += 1
+            if _below(scratch.random, seen) == 0:
+                chosen = index
+        scratch.work[0] += 30 + 6 * (rules.inputs_start[gate + 1] - rules.inputs_start[gate])
+        if chosen == _FAILED:
+            return _FAILED, 0
+        column, source = rules.inputs[chosen, COLUMN], rules.inputs[chosen, SOURCE]
+        if column == GATE:
+            gate = source
+        elif guided:
+            return column, witness[column]
+        else:
+            size = rules.sizes[column]
+            start = _below(scratch.random, size)
+            for code in range(start, start + size):
+                if rules.truth[source + code % size] != wrong:
+                    return column, code % size
+            return _FAILED, 0
+
+
+@_inlined
+def _write(scratch: Scratch, row: Ints, length: int, column: int, code: int) -> int:
+    scratch.edited[length] = column
+    scratch.previous[length] = row[column]
+    scratch.held[column] = 1
+    row[column] = code
+    return length + 1
+
+
+@_inlined
+def _undo(scratch: Scratch, row: Ints, length: int) -> None:
+    for position in range(length):
+        row[scratch.edited[position]] = scratch.previous[position]
+
+
+@_helper
+def _edit(
+    rules: Rules, scratch: Scratch, row: Ints, locked: Bytes, cells: int, witness: Ints
+) -> int:
+    """Write the first `cells` cells of the scratch and mend; the edit's length, or _FAILED."""
+    length = np.int64(0)
+    for place in range(cells):
+        column = scratch.columns[place]
+        if locked[column] and row[column] != scratch.codes[place]:
+            return _FAILED
+    for place in range(cells):
+        if not scratch.held[scratch.columns[place]]:
+            length = _write(scratch, row, length, scratch.columns[place], scratch.codes[place])
+    valid, checked = True, 0
+    while valid and checked < length:
+        column = scratch.edited[checked]
+        if row[column] != scratch.previous[checked]:
+            for position in range(rules.rules_start[column], rules.rules_start[column + 1]):
+                rule = np.int64(rules.rules[position])
+                while valid and _evaluate(rules, rule, row, rules.gate_values, scratch.work) == NO:
+                    other, code = _find_mend(rules, scratch, rule, row, locked, witness)
+                    valid = other != _FAILED
+                    if valid:
+                        length = _write(scratch, row, length, other, code)
+        checked += 1
+    for position in range(length):
+        scratch.held[scratch.edited[position]] = 0
+    scratch.work[0] += 40 + 10 * length
+    if valid:
+        return length
+    _undo(scratch, row, length)
+    return _FAILED
+
+
+@_helper
+def _refuted(rules: Rules, scratch: Scratch, cells: int) -> bool:
+    """Whether the cells in the scratch break a rule whatever the other columns have."""
+    row = scratch.spare_row
+    for column in range(len(row)):
+        row[column] = BLANK
+    for place in range(cells):
+        row[scratch.columns[place]] = scratch.codes[place]
+    scratch.work[0] += 50 + len(row)
+    for column in scratch.columns[:cells]:
+        for rule in rules.rules[rules.rules_start[column] : rules.rules_start[column + 1]]:
+            if _evaluate(rules, np.int64(rule), row, rules.gate_values, scratch.work) == NO:
+                return True
+    return False
+
+
+# Building rows greedily
+
+
+@_inlined
+def _first_open(layout: Layout, marks: Marks, scratch: Scratch, block: int) -> int:
+    """The first open tuple of a set that has one; its cells go to the scratch."""
+    while marks.state[marks.cursors[block]] != OPEN:
+        marks.cursors[block] += 1
+    _decode(layout, block, marks.cursors[block], scratch.columns, scratch.codes)
+    return marks.cursors[block]  # type: ignore[no-any-return]
+
+
+@_kernel
+def propose_row(
+    layout: Layout, marks: Marks, rules: Rules, scratch: Scratch, row: Ints, block: int, limit: int
+) -> tuple[int, int]:
+    """Edit an open tuple of a set into the row, marking those on the way that break a rule.
+
+    Returns the outcome and the tuple, whose cells are left in the scratch.
+    """
+    width = layout.members.shape[1]
+    while marks.open_counts[block] > 0 and scratch.work[0] < limit:
+        number = _first_open(layout, marks, scratch, block)
+        if _refuted(rules, scratch, width):
+            _close(marks, block, number, INFEASIBLE)
+            continue
+        for _ in range(_SEED_ATTEMPTS):
+            # No cell is locked but those that the edit itself holds.
+            if _edit(rules, scratch, row, scratch.held, width, row[:0]) != _FAILED:
+                return PROPOSED, number
+        return UNDECIDED, number
+    return INTERRUPTED, 0
+
+
+@_kernel
+def fill_row(
+    layout: Layout, marks: Marks, rules: Rules, scratch: Scratch, row: Ints, fixed: Bytes
+) -> None:
+    """Make the cells that are not fixed cover many open tuples, and fix those that do."""
+    width = layout.members.shape[1]
+    order, gains = scratch.order, scratch.gains
+    for position in range(len(order)):
+        other = position + _below(scratch.random, len(order) - position)
+        order[position], order[other] = order[other], order[position]
+        column = np.int64(order[position])
+        radix = layout.radix[column]
+        if fixed[column]:
+            continue
+        for code in range(radix):
+            gains[code] = 0
+        for block in layout.sets[layout.sets_start[column] : layout.sets_start[column + 1]]:
+            if marks.open_counts[block] == 0:
+                continue
+            loose = 0
+            for place in range(width):
+                loose += fixed[layout.members[block, place]] == 0
+            if loose == 1:
+                number, stride = _line(layout, np.int64(block), row, column)
+                for code in range(radix if number >= 0 else 0):
+                    gains[code] += marks.state[number + code * stride] == OPEN
+        for _ in range(min(radix, _VALUE_ATTEMPTS)):
+            start = best = _below(scratch.random, np.int64(radix))
+            for code in range(start, start + radix):
+                if gains[code % radix] > gains[best]:
+                    best = code % radix
+            scratch.columns[0], scratch.codes[0] = column, best
+            if _edit(rules, scratch, row, fixed, np.int64(1), row[:0]) != _FAILED:
+                fixed[column] = gains[best] > 0
+                break
+            gains[best] = -1
+    # Cells that gain nothing one at a time may still hold a whole tuple between them.
+    for block in range(len(layout.members)):
+        if marks.open_counts[block] == 0:
+            continue
+        loose = 0
+        for place in range(width):
+            loose += fixed[layout.members[block, place]] == 0
+        if loose > 0:
+            _first_open(layout, marks, scratch, block)
+            if _edit(rules, scratch, row, fixed, width, row[:0]) != _FAILED:
+                for column in layout.members[block]:
+                    fixed[column] = 1
+
+
+# Shrinking a suite
+
+
+@_inlined
+def _add_loss(layout: Layout, suite: Suite, block: int, index: int, weight: int) -> None:
+    for place in range(layout.members.shape[1]):
+        suite.loss[index, layout.members[block, place]] += weight
+
+
+@_inlined
+def _hold(layout: Layout, suite: Suite, block: int, number: int, index: int) -> None:
+    tally = suite.tally
+    if tally[number, HOLDERS] == 0:
+        _add_loss(layout, suite, block, index, np.int64(tally[number, WEIGHT]))
+    elif tally[number, HOLDERS] == 1:
+        owner = np.int64(tally[number, OWNER])
+        _add_loss(layout, suite, block, owner, -np.int64(tally[number, WEIGHT]))
+    tally[number, HOLDERS] += 1
+    tally[number, OWNER] ^= index
+
+
+@_inlined
+def _release(layout: Layout, suite: Suite, block: int, number: int, index: int) -> None:
+    tally = suite.tally
+    tally[number, HOLDERS] -= 1
+    tally[number, OWNER] ^= index
+    if tally[number, HOLDERS] == 0 and tally[number, WEIGHT] > 0:
+        _add_loss(layout, suite, block, index, -np.int64(tally[number, WEIGHT]))
+        suite.gaps[suite.counters[GAPS], 0] = block
+        suite.gaps[suite.counters[GAPS], 1] = number
+        suite.counters[GAPS] += 1
+    elif tally[number, HOLDERS] == 1:
+        owner = np.int64(tally[number, OWNER])
+        _add_loss(layout, suite, block, owner, np.int64(tally[number, WEIGHT]))
+
+
+@_kernel
+def tally_rows(layout: Layout, suite: Suite, first: int, last: int) -> None:
+    """Start the tally and the losses from zero, for a range of sets."""
+    for block in range(first, last):
+        for index in range(len(suite.rows)):
+            number = _number(layout, block, suite.rows[index])
+            if number >= 0:
+                suite.tally[number, WEIGHT] = 1
+                suite.tally[number, HOLDERS] += 1
+                suite.tally[number, OWNER] ^= index
+        for number in range(layout.offsets[block], layout.offsets[block + 1]):
+            if suite.tally[number, HOLDERS] == 1:
+                _add_loss(layout, suite, block, np.int64(suite.tally[number, OWNER]), np.int64(1))
+
+
+@_kernel
+def set_cell(layout: Layout, suite: Suite, index: int, column: int, code: int) -> None:
+    """Change one cell, whatever the rules say, and keep the tally, losses and gaps true."""
+    row = suite.rows[index]
+    old, radix = row[column], layout.radix[column]
+    for position in range(layout.sets_start[column], layout.sets_start[column + 1]):
+        block = np.int64(layout.sets[position])
+        number, stride = _line(layout, block, row, column)
+        if number >= 0:
+            if old < radix:
+                _release(layout, suite, block, number + old * stride, index)
+            if code < radix:
+                _hold(layout, suite, block, number + code * stride, index)
+    row[column] = code
+    remaining = 0
+    for gap in range(suite.counters[GAPS]):
+        if suite.tally[suite.gaps[gap, 1], HOLDERS] == 0:
+            suite.gaps[remaining, 0] = suite.gaps[gap, 0]
+            suite.gaps[remaining, 1] = suite.gaps[gap, 1]
+            remaining += 1
+    suite.counters[GAPS] = remaining
+
+
+@_helper
+def _keep_as_best(suite: Suite) -> None:
+    suite.counters[BEST_ROWS] = suite.counters[ROWS]
+    for position in range(suite.counters[ROWS]):
+        index = suite.best_active[position] = suite.active[position]
+        for column in range(suite.rows.shape[1]):
+            suite.best[index, column] = suite.rows[index, column]
+
+
+@_helper
+def _drop_row(layout: Layout, suite: Suite, pinned: int) -> None:
+    """Drop the row, after the pinned ones, that alone covers the least."""
+    chosen, least = pinned, -_WORST
+    for position in range(pinned, suite.counters[ROWS]):
+        total = 0
+        for loss in suite.loss[suite.active[position]]:
+            total += loss
+        if total <= least:
+            chosen, least = position, total
+    index = np.int64(suite.active[chosen])
+    suite.counters[ROWS] -= 1
+    for position in range(chosen, suite.counters[ROWS]):
+        suite.active[position] = suite.active[position + 1]
+    for block in range(len(layout.members)):
+        number = _number(layout, block, suite.rows[index])
+        if number >= 0:
+            _release(layout, suite, block, number, index)
+
+
+@_inlined
+def _distance(row: Ints, columns: Ints, codes: Ints, width: int) -> int:
+    distance = 0
+    for place in range(width):
+        distance += row[columns[place]] != codes[place]
+    return distance
+
+
+@_helper
+def _find_witness(suite: Suite, scratch: Scratch, width: int) -> int:
+    """A row of `best` that holds the gap in the scratch."""
+    count = suite.counters[BEST_ROWS]
+    position = _below(scratch.random, count)
+    while _distance(suite.best[suite.best_active[position]], scratch.columns, scratch.codes, width):
+        position = position + 1 if position + 1 < count else 0
+    scratch.work[0] += count * width
+    return np.int64(suite.best_active[position])  # type: ignore[return-value]
+
+
+@_inlined
+def _gain(suite: Suite, row: Ints, known: int, width: int) -> int:
+    """The weight of the decoded gaps that the row holds."""
+    gain = 0
+    for gap in range(known):
+        if _distance(row, suite.gap_cells[gap, 0], suite.gap_cells[gap, 1], width) == 0:
+            gain += suite.tally[suite.gaps[gap, 1], WEIGHT]
+    return gain
+
+
+@_helper
+def _step(layout: Layout, suite: Suite, rules: Rules, scratch: Scratch) -> None:
+    """Write a random gap into the row where that does most good."""
+    width = layout.members.shape[1]
+    counters, gaps = suite.counters, suite.gaps
+    counters[STEP] += 1
+    # The gap to close comes first, so that it is among those decoded.
+    chosen = _below(scratch.random, counters[GAPS])
+    for part in range(2):
+        gaps[0, part], gaps[chosen, part] = gaps[chosen, part], gaps[0, part]
+    known = min(counters[GAPS], len(suite.gap_cells))
+    for gap in range(known):
+        cells = suite.gap_cells[gap]
+        _decode(layout, np.int64(gaps[gap, 0]), np.int64(gaps[gap, 1]), cells[0], cells[1])
+    for place in range(width):
+        scratch.columns[place] = suite.gap_cells[0, 0, place]
+        scratch.codes[place] = suite.gap_cells[0, 1, place]
+    witness = suite.best[0, :0]
+    if len(rules.rules) > 0 and _below(scratch.random, np.int64(2)):
+        witness = suite.best[_find_witness(suite, scratch, width)]
+    scratch.work[0] += 100 + 8 * known * width
+
+    best_index, best_score, best_length, ties = _FAILED, _WORST, 0, 0
+    move = scratch.move
+    for reach in range(1, width + 1):
+        scratch.work[0] += 3 * counters[ROWS] * width
+        for index in suite.active[: counters[ROWS]]:
+            row = suite.rows[index]
+            if _distance(row, scratch.columns, scratch.codes, width) != reach:
+                continue
+            length = _edit(rules, scratch, row, suite.locked[index], width, witness)
+            if length == _FAILED:
+                continue
+            score, tabu = _gain(suite, row, known, width), False
+            scratch.work[0] += 2 * known * width
+            for position in range(length):
+                column = scratch.edited[position]
+                if row[column] != scratch.previous[position]:
+                    score -= suite.loss[index, column]
+                    tabu |= suite.changed_at[index, column] + _TABU_STEPS > counters[STEP]
+            if not tabu and score >= best_score:
+                ties = ties + 1 if score == best_score else 1
+                if _below(scratch.random, ties) == 0:
+                    best_index, best_score, best_length = index, score, length
+                    for position in range(length):
+                        move[position, 0] = scratch.edited[position]
+                        move[position, 1] = row[scratch.edited[position]]
+            _undo(scratch, row, length)
+        if best_index != _FAILED:
+            break
+    if best_score <= 0:
+        suite.tally[gaps[0, 1], WEIGHT] += 1
+    for position in range(best_length):
+        column, code = np.int64(move[position, 0]), np.int64(move[position, 1])
+        if suite.rows[best_index, column] != code:
+            set_cell(layout, suite, best_index, column, code)
+            suite.changed_at[best_index, column] = counters[STEP]
+            sets = layout.sets_start[column + 1] - layout.sets_start[column]
+            scratch.work[0] += 7 * width * sets + 3 * counters[GAPS]
+
+
+@_kernel
+def shrink(
+    layout: Layout, suite: Suite, rules: Rules, scratch: Scratch, pinned: int, goal: int, limit: int
+) -> bool:
+    """Search until `best` has `goal` rows or the work reaches the limit. False if it is hopeless.
+
+    The first `pinned` rows are never dropped, and `goal` is at least that.
+    """
+    while scratch.work[0] < limit:
+        if suite.counters[GAPS] == 0:
+            _keep_as_best(suite)
+            if suite.counters[ROWS] <= goal:
+                break
+            _drop_row(layout, suite, pinned)
+            scratch.work[0] += 2 * suite.rows.size + 5 * layout.members.size
+        elif suite.counters[GAPS] + 2 * len(layout.members) > len(suite.gaps):
+            return False  # The next step might overflow the list.
+        else:
+            _step(layout, suite, rules, scratch)
+    return True
+
+
+@_kernel
+def prefer_heavy(
+    layout: Layout, suite: Suite, rules: Rules, scratch: Scratch, index: int, weights: Longs
+) -> None:
+    """Give each cell that covers nothing alone the heaviest code that the rules allow there.
+
+    `weights` has the codes of every column, end to end.
+    """
+    row, locked = suite.rows[index], suite.locked[index]
+    start = 0
+    for column in range(len(row)):
+        best = np.int64(row[column])
+        for code in range(0 if suite.loss[index, column] else rules.sizes[column]):
+            if weights[start + code] > weights[start + best]:
+                scratch.columns[0], scratch.codes[0] = column, code
+                length = _edit(rules, scratch, row, locked, np.int64(1), row[:0])
+                _undo(scratch, row, length)
+                if length == 1:
+                    best = code
+        if best != row[column]:
+            set_cell(layout, suite, index, column, best)
+        start += rules.sizes[column]

@@ -1,10 +1,10 @@
 """What a user does to the window, by mouse and keyboard."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QListView, QMessageBox
 
 # Long enough for the kernels' first compilation on a busy machine.
-PATIENCE_MS = 180_000
+PATIENCE_MS = 120_000
 
 
 class Driver:
@@ -49,7 +49,9 @@ class Driver:
 
     def answer_file_dialog(self, path):
         dialog = self.dialog(QFileDialog)
-        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        name = dialog.findChild(QLineEdit, "fileNameEdit")
+        dialog.findChild(QListView, "listView").clearSelection()
+        name.setText(str(path))
         dialog.accept()
 
     def write(self, text, name="model.yaml"):

@@ -21,6 +21,7 @@ application = QApplication([])
 def look():
     (window,) = [w for w in application.topLevelWidgets() if isinstance(w, MainWindow)]
     if {ready}:
+        timer.stop()
         print({seen}, flush=True)
         window.close()
 

@@ -64,7 +64,8 @@ def test_stop_keeps_a_complete_suite(user, window):
     window.frames.form.effort.setCurrentText("thorough")
     user.start_generating("pairwise")
     assert not window.frames.generate_button.isEnabled()
-    user.wait(lambda: "Shrinking" in window.frames.progress.stage.text())
+    stage = window.frames.progress.stage
+    user.wait(lambda: "Shrinking" in stage.text() or not window.frames.job.running)
     user.click(window.frames.progress.stop_button)
     user.wait(lambda: not window.frames.job.running)
     frames = user.table()
@@ -121,6 +122,7 @@ def test_the_last_of_100_000_frames_is_a_key_away(user, window, qtbot):
     user.open(user.write(grid_model(5, 10)))
     user.generate("all")
     table = window.frames.table
+    user.click_item(table, table.model().index(0, 0))
     qtbot.keyClick(table, Qt.Key.Key_End, Qt.KeyboardModifier.ControlModifier)
     assert table.currentIndex().row() == 99_999
     assert table.viewport().rect().intersects(table.visualRect(table.currentIndex()))

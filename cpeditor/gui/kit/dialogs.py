@@ -74,7 +74,7 @@ def choose_file_to_write(
 
 
 def _file_dialog(parent: QWidget, title: str) -> QFileDialog:
-    dialog = QFileDialog(parent, title, str(QSettings().value(_FOLDER_SETTING, "")))
+    dialog = QFileDialog(parent, title, str(QSettings().value(_FOLDER_SETTING, Path.cwd())))
     dialog.finished.connect(dialog.deleteLater)
     dialog.fileSelected.connect(_remember_folder)
     return dialog

@@ -118,6 +118,13 @@ def test_the_suites_warnings_are_shown(user, window):
     assert "v1" in window.frames.warnings.model().index(0, 0).data()
 
 
+def test_the_models_warnings_are_not_repeated(user, window):
+    user.open(user.write(grid_model(2, 2) + "constraints:\n  - rule: p0 != 'v1'\n"))
+    user.generate("cbc")
+    assert window.problems.list.isVisible()
+    assert not window.frames.warnings.isVisible()
+
+
 def test_the_last_of_100_000_frames_is_a_key_away(user, window, qtbot):
     user.open(user.write(grid_model(5, 10)))
     user.generate("all")

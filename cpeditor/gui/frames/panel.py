@@ -74,6 +74,7 @@ class FramesPanel(QWidget):
         document.model_changed.connect(self.job.cancel)
         document.loaded.connect(self._reset_options)
         document.report_changed.connect(self._show_state)
+        document.report_changed.connect(self._show_warnings)
         document.suite_changed.connect(self._show_suite)
         self._show_suite()
 
@@ -125,12 +126,18 @@ class FramesPanel(QWidget):
         suite = generated.suite if generated else Suite((), ())
         self.summary.setText(generated.summary if generated else "")
         self.table.show_suite(suite)
-        self.warnings.show_problems(suite.warnings)
-        self.warnings.setVisible(bool(suite.warnings))
-        lines = min(len(suite.warnings) + 1, _MOST_WARNING_LINES)
-        self.warnings.setFixedHeight(lines * (self.fontMetrics().height() + 5))
         self._pages.setCurrentWidget(self.table if generated else self.empty)
+        self._show_warnings()
         self._show_state()
+
+    def _show_warnings(self) -> None:
+        """Those about the suite alone: the model's are under Problems already."""
+        generated, known = self._document.generated, set(self._document.problems)
+        warnings = [w for w in generated.suite.warnings if w not in known] if generated else []
+        self.warnings.show_problems(warnings)
+        self.warnings.setVisible(bool(warnings))
+        lines = min(len(warnings) + 1, _MOST_WARNING_LINES)
+        self.warnings.setFixedHeight(lines * (self.fontMetrics().height() + 5))
 
     def _show_state(self) -> None:
         document, running = self._document, self.job.running

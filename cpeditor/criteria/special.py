@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import zip_longest
 
 from cpeditor.base.problems import Problem, listed
 from cpeditor.criteria.baseline import Baseline
@@ -40,10 +41,9 @@ class SpecialFrames:
             if choice.error and self._errors == "none":
                 continue
             is_paired = choice.error and self._errors == "paired"
-            if is_paired and (space := self._engine.ordinary.around(cell)):
-                rows += cover(space, self._pairing, self._engine.task).rows
-            else:
-                rows += self._own_frame(cell, choice)
+            rows += (
+                self._paired_frames(cell, choice) if is_paired else self._own_frame(cell, choice)
+            )
         return rows
 
     def of_rules(self) -> list[Row]:
@@ -77,6 +77,48 @@ class SpecialFrames:
         row = self.baseline.changed(parts.items())
         errors = sum(bool((c := self._compiled.choice(cell)) and c.error) for cell in parts.items())
         return row if errors <= most_errors else None
+
+    def _paired_frames(self, error: Cell, choice: Choice) -> list[Row]:
+        """Singles join the Error only for the ordinary choices that cannot meet it otherwise."""
+        engine = self._engine
+        space = engine.ordinary.around(error)
+        rows = cover(space, self._pairing, engine.task).rows if space else []
+        rows = rows or self._own_frame(error, choice)
+        if not rows:
+            return []
+        met = {cell for row in rows for cell in enumerate(row)}
+        unmet = [
+            (c, v)
+            for c, values in enumerate(self._compiled.ordinary)
+            for v in values
+            if c != error[0] and (c, v) not in met
+        ]
+        series: dict[object, list[Part]] = {
+            component: self._parts_meeting(component, error, cells)
+            for component, cells in engine.by_component(unmet).items()
+        }
+        for c, v in unmet:
+            if c not in engine.component_of:
+                series.setdefault(c, []).append({c: v})
+        for parts in zip_longest(*series.values()):
+            changes = {c: v for part in filter(None, parts) for c, v in part.items()}
+            rows.append(tuple(changes.get(c, v) for c, v in enumerate(rows[0])))
+        return rows
+
+    def _parts_meeting(self, component: Component, error: Cell, cells: list[Cell]) -> list[Part]:
+        """Parts that hold each of the cells that can share a frame with this Error alone."""
+        others = (cell for cell, choice in component.choices() if choice.error and cell != error)
+        query = Query(component, tuple(-component.holds(cell) for cell in others))
+        if error[0] in component.columns:
+            query = query.holding([error])
+        parts, left = [], query.possible(cells)
+        while left:
+            one_per_column = dict(sorted(left))
+            part = self._best(query.most(map(component.holds, one_per_column.items())), 1)
+            assert part
+            parts.append(part)
+            left.difference_update(part.items())
+        return parts
 
     def _own_frame(self, cell: Cell, choice: Choice) -> list[Row]:
         row, label = self.holding([cell], int(self._errors != "none")), self._compiled.label

@@ -163,8 +163,9 @@ def _excess(target_counts: Sequence[int], strength: int, groups: Sequence[Group]
         return f"needs some {magnitude(frames)} frames or more; the limit is {limits.FRAMES:,}"
     if memory > limits.SEARCH_BYTES:
         return (
-            f"has {magnitude(tuples)} tuples in some {magnitude(frames)} frames or more, which "
-            f"take {magnitude(memory // 2**20)} MB; the limit is {limits.SEARCH_BYTES // 2**20:,} MB"
+            f"has {magnitude(tuples)} tuples in some {magnitude(frames)} frames or more, "
+            f"which take {magnitude(memory // 2**20)} MB; "
+            f"the limit is {limits.SEARCH_BYTES // 2**20:,} MB"
         )
     return None
 

@@ -57,10 +57,12 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 _FAILED = -1
 _WORST = -(2**62)
+_HEAVIEST = 2**31 - 1
 _SEED_ATTEMPTS = 8
 _VALUE_ATTEMPTS = 4
 _TABU_STEPS = 3
 
+# The casts to `np.int64` keep each helper to one compiled signature.
 # Without numba's runtime, passing arrays costs no reference counting.
 _OPTIONS = {"cache": True, "nogil": True, "error_model": "numpy", "_nrt": False}
 _INTERNAL = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
@@ -599,12 +601,12 @@ def _step(layout: Layout, suite: Suite, rules: Rules, scratch: Scratch) -> None:
             _undo(scratch, row, length)
         if best_index != _FAILED:
             break
-    if best_score <= 0:
+    if best_score <= 0 and suite.tally[gaps[0, 1], WEIGHT] < _HEAVIEST:
         suite.tally[gaps[0, 1], WEIGHT] += 1
     for position in range(best_length):
         column, code = np.int64(move[position, 0]), np.int64(move[position, 1])
         if suite.rows[best_index, column] != code:
-            set_cell(layout, suite, best_index, column, code)
+            set_cell(layout, suite, np.int64(best_index), column, code)
             suite.changed_at[best_index, column] = counters[STEP]
             sets = layout.sets_start[column + 1] - layout.sets_start[column]
             scratch.work[0] += 7 * width * sets + 3 * counters[GAPS]

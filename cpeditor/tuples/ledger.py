@@ -1,6 +1,6 @@
 """Which tuples are covered, which are infeasible, and which are still open."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 

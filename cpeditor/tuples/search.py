@@ -57,7 +57,7 @@ class Search:
         coded = self._coded
         with suppress(Stopped):
             suite = self._load("Applying weights")
-            moved = True
+            moved, retries = True, len(self.rows)
             while moved:
                 moved = False
                 for index, row in enumerate(suite.rows):
@@ -66,13 +66,14 @@ class Search:
                     kernels.prefer_heavy(self._layout, suite, rules, coded.scratch, index, ranks)
                     changed = np.flatnonzero(row != self.rows[index]).tolist()
                     if changed and coded.accepts(row):
-                        self.rows[index] = row
-                    else:
+                        self.rows[index], moved = row, True
+                    elif changed:
                         for column in changed:
                             code = int(self.rows[index, column])
                             kernels.set_cell(self._layout, suite, index, column, code)
-                    # After a refusal, the rules that it taught may leave another way.
-                    moved |= bool(changed)
+                        # The rules that the refusal taught may leave another way.
+                        retries -= 1
+                        moved |= retries >= 0
 
     def _shrink(self, goal: int, budget: Budget) -> None:
         coded, work = self._coded, self._coded.scratch.work

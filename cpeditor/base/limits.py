@@ -1,6 +1,11 @@
 """The stated limits. Input past one is refused before any work is done on it."""
 
 FILE_BYTES = 32 * 2**20
+YAML_DEPTH = 64
+# What aliases may add to a file, with ten for the punctuation of each node.
+YAML_ALIAS_CHARACTERS = 5_000_000
+# Sizes cost a few bytes each, so a small file could otherwise ask for 25 million choices.
+CASA_VALUES = 200_000
 CATEGORIES = 5_000
 CHOICES_PER_CATEGORY = 5_000
 EXPRESSION_DEPTH = 250

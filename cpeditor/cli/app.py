@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +14,7 @@ from cpeditor.cli import check, generate
 from cpeditor.cli.arguments import FINDINGS, INTERRUPTED, USAGE, find_model
 from cpeditor.cli.terminal import say
 
-COMMANDS = {"generate": generate.command, "check": check.command}
+COMMANDS: dict[str, Callable[..., None]] = {"generate": generate.command, "check": check.command}
 
 app = typer.Typer(
     add_completion=False,

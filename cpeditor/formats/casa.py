@@ -12,8 +12,6 @@ from cpeditor.model.elements import STRENGTHS, Category, Choice, Generation, Mod
 
 _TOKEN = re.compile(r"\r\n|[\r\n+-]|[^\s+-]+")
 _STRENGTH_SUFFIX = re.compile(r"[_.-]?\d+[_-]?way$")
-# Sizes cost a few bytes each, so a small file could otherwise ask for 25 million choices.
-_CHOICES_IN_ALL = 200_000
 
 
 class _Tokens:
@@ -71,8 +69,8 @@ def read_casa(path: Path) -> Model:
         sizes.append(tokens.number(f"the size of p{index}", 1, limits.CHOICES_PER_CATEGORY))
         lines.append({"": tokens.line})
     tokens.finish("parameter")
-    if sum(sizes) > _CHOICES_IN_ALL:
-        cause = f"The model has {sum(sizes):,} values, over the limit of {_CHOICES_IN_ALL:,}."
+    if sum(sizes) > limits.CASA_VALUES:
+        cause = f"The model has {sum(sizes):,} values, over the limit of {limits.CASA_VALUES:,}."
         raise tokens.error(cause, "Give the parameters fewer values.")
     constraints = _constraints_beside(path)
     rules = _read_rules(_Tokens(constraints), sizes) if constraints else ()

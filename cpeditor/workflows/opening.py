@@ -6,7 +6,8 @@ from pathlib import Path
 
 from cpeditor.base.problems import Problem, UsageError, quoted, suggestion
 from cpeditor.formats.casa import read_casa
-from cpeditor.formats.native.reader import Source, read_native
+from cpeditor.formats.native.reader import read_native
+from cpeditor.formats.native.source import Source
 from cpeditor.model.elements import Model
 
 
@@ -43,7 +44,7 @@ def open_model(path: Path, format_name: str | None = None) -> OpenedModel:
         format_name = known.get(path.suffix.lower())
         if format_name is None:
             cause = f"The extension {quoted(path.suffix)} is not that of a model."
-            fix = f"Open a {' or '.join(known)} file, or name the format with --from."
+            fix = f"Open a {' or '.join(known)} file. On the command line, --from names the format."
             raise UsageError(Problem(cause, fix, file=path))
     if format_name.lower() not in MODEL_FORMATS:
         cause = f"There is no model format {quoted(format_name)}."

@@ -59,7 +59,9 @@ class Options:
         if self.count is not None and self.count < 1:
             raise UsageError(Problem(f"The count is {self.count}.", "Use 1 or more."))
         if options.criterion == "random" and options.count is None:
-            raise UsageError(Problem("`random` needs a number of frames.", "Give a count."))
+            raise UsageError(
+                Problem("The random criterion needs a number of frames.", "Give a count.")
+            )
         if self.time_limit is not None and not 0 < self.time_limit < float("inf"):
             cause = f"The time limit is {self.time_limit:g}."
             raise UsageError(Problem(cause, "Use a positive number of seconds."))

@@ -11,11 +11,8 @@ from typing import Any, Literal
 
 import yaml
 
+from cpeditor.base import limits
 from cpeditor.base.problems import Problem, UsageError, quoted
-
-DEPTH_LIMIT = 64
-# The characters that aliases may add to a file, with ten for the punctuation of each node.
-EXPANSION_LIMIT = 5_000_000
 
 
 @dataclass(slots=True, eq=False)
@@ -100,10 +97,8 @@ def _build(text: str, path: Path | None) -> Node | None:
                 raise refuse(node, f"The alias {name} contains itself.", "Write the value out.")
             size, height = _measure(target, measures)
             expansion, depth = expansion + size, depth + height
-            if expansion > EXPANSION_LIMIT:
-                cause = (
-                    f"Aliases add over {EXPANSION_LIMIT // 10**6} MB to the file when written out."
-                )
+            if expansion > limits.YAML_ALIAS_CHARACTERS:
+                cause = f"Aliases add over {limits.YAML_ALIAS_CHARACTERS // 10**6} MB to the file when written out."
                 raise refuse(node, cause, "Use fewer aliases within aliases.")
             place = {name: getattr(node, name) for name in ("start", "end", "line", "column")}
             node = replace(target, **place, alias=True, anchor=event.anchor)
@@ -122,8 +117,8 @@ def _build(text: str, path: Path | None) -> Node | None:
                 node.shape = "list" if kind is yaml.SequenceStartEvent else "mapping"
                 node.flow = bool(event.flow_style)
                 opened.append(node)
-        if depth > DEPTH_LIMIT:
-            cause = f"Lists and mappings are nested over {DEPTH_LIMIT} deep."
+        if depth > limits.YAML_DEPTH:
+            cause = f"Lists and mappings are nested over {limits.YAML_DEPTH} deep."
             raise refuse(node, cause, "Flatten them, or look for brackets that are not closed.")
         if parent is stream and node.is_empty:
             continue

@@ -1,0 +1,101 @@
+import json
+
+import pytest
+
+from tests.support.paths import MODELS
+
+SHOP = """
+    format: 1
+    parameters:
+      - name: payment
+        choices: [card, {name: voucher, properties: [prepaid]}]
+      - name: size
+        choices: [small, large]
+    constraints:
+      - rule: not prepaid or size == "small"
+"""
+
+
+def test_json_of_a_sound_model(cli):
+    result = cli("check", MODELS / "triangle.yaml", "--json")
+    expected = {"feasible_frames": 31, "all_frames": 729, "dead_choices": [], "problems": []}
+    assert (result.status, json.loads(result.out)) == (0, expected)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status", "line", "words"),
+    [
+        ("[small, large]", "[small, large", 2, 7, []),
+        ("properties:", "propertes:", 1, 4, ["propertes", "properties"]),
+        ("not prepaid", "not prepayd", 1, 8, ["'prepayd'", "Did you mean 'prepaid'?"]),
+        ("size ==", "sise ==", 1, 8, ["'sise'", "Did you mean 'size'?"]),
+        ('"small"', '"smal"', 1, 8, ["'smal'", "Did you mean 'small'?"]),
+        ('"small"', "small", 1, 8, ["in quotes"]),
+        ('== "small"', "> 1", 1, 8, ["'size' is not numeric", "'small'"]),
+        ("rule: not", "rule: !", 1, 8, ["not"]),
+        ("[small, large]", "[small, small]", 1, 6, ["'small' is repeated"]),
+        ("name: size", "name: payment", 1, 5, ["'payment' is repeated from line 3"]),
+        ("name: size", "name: frame_id", 1, 5, ["Suite files use"]),
+        ("[small, large]", "[]", 1, 6, ["'size' is empty"]),
+        ("large]", "<n/a>]", 1, 6, ["not a possible name"]),
+        ("large]", "{name: large, base: true, error: true}]", 1, 6, ["both base and Error"]),
+        ("name: size", "name: size\n        if: applies(size)", 1, 6, ["'size' -> 'size'"]),
+    ],
+)
+def test_a_fault_names_file_line_cause_and_fix(cli, write, old, new, status, line, words):
+    path = write(SHOP.replace(old, new))
+    result = cli("check", path)
+    reports = [each for each in (result.out + result.err).splitlines() if f"{path}:{line}:" in each]
+    assert result.status == status
+    assert any(all(word in report for word in words) for report in reports), result
+
+
+def test_all_problems_are_reported_at_once(cli, write):
+    text = (
+        SHOP.replace("format: 1", "formt: 1").replace("large", "small").replace("not pre", "not ")
+    )
+    problems = json.loads(cli("check", write(text), "--json").out)["problems"]
+    assert [each["line"] for each in problems if each["severity"] == "error"] == [1, 6, 8]
+
+
+def test_conflicting_base_choices_name_the_rule(cli, write):
+    text = SHOP.replace("voucher,", "voucher, base: true,")
+    result = cli("check", write(text.replace("large]", "{name: large, base: true}]")))
+    assert result.status == 1
+    assert "payment = 'voucher' and size = 'large' conflict" in result.out
+    assert "(line 8)" in result.out
+
+
+def test_a_contradiction_names_the_fewest_rules(cli, write):
+    rules = ["prepaid", 'size == "large"', 'payment == "card"']
+    result = cli("check", write(SHOP + "".join(f"      - rule: {r}\n" for r in rules)), "--json")
+    report = json.loads(result.out)
+    (cause,) = (each["cause"] for each in report["problems"])
+    assert (result.status, report["feasible_frames"]) == (1, 0)
+    assert [line for line in range(8, 12) if f"(line {line})" in cause] == [9, 11]
+
+
+def test_a_choice_dead_by_its_inputs_is_a_warning_with_the_reason(cli, write):
+    path = write("""
+        parameters:
+          - name: code
+            type: str
+            categories:
+              - name: Length
+                choices: [{name: short, where: len(code) < 3}]
+              - name: Form
+                choices:
+                  - {name: any}
+                  - {name: prefixed, where: code.startswith("ID-")}
+    """)
+    result = cli("check", path, "--json")
+    (dead,) = json.loads(result.out)["dead_choices"]
+    assert (result.status, dead["column"], dead["choice"]) == (0, "code.Form", "prefixed")
+    assert "len(code) < 3" in dead["because"][0]
+
+
+@pytest.mark.parametrize("name", ["missing.yaml", "notes.docx", "example:nothing"])
+def test_an_unreadable_model_is_bad_usage(cli, name):
+    result = cli("check", name)
+    assert (result.status, result.out) == (2, "")
+    assert name.removeprefix("example:") in result.err

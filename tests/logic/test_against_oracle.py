@@ -4,14 +4,14 @@ import itertools
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 
 import cpeditor
 from cpeditor.base.task import Task
 from cpeditor.workflows.checking import check_model
 from cpeditor.workflows.opening import open_model
 from tests.support.oracle import Oracle, holding
-from tests.support.plain_models import saved
+from tests.support.plain_models import Category, Choice, Model, Rule, saved
 from tests.support.random_models import choice_models, examples, models, typed_models
 
 
@@ -77,8 +77,22 @@ def test_each_dead_choice_has_a_sufficient_and_minimal_reason(model):
         assert_sufficient_and_minimal(oracle, reason, lambda f, cell=cell: holding([f], [cell]))
 
 
+# A solver meets the chain of three rules first; the last two rules clash by themselves.
+LONG_AND_SHORT_CLASH = Model(
+    tuple(Category(name, "", (Choice("on"), Choice("off"))) for name in "ABCD"),
+    (
+        Rule(("==", "A", "on")),
+        Rule(("=>", ("==", "A", "on"), ("==", "B", "on"))),
+        Rule(("==", "B", "off")),
+        Rule(("and", ("same", "C", "D"), ("applies", "B"))),
+        Rule(("differ", "C", "D")),
+    ),
+)
+
+
 @examples(30)
 @given(models(satisfiable=False))
+@example(LONG_AND_SHORT_CLASH)
 def test_contradictions_name_the_smallest_clash(model):
     oracle, report = Oracle(model), checked(model)
     clashes = [p.cause for p in report.problems if p.is_error and "hese clash" in p.cause]

@@ -209,8 +209,8 @@ class ConditionReader:
                 return {-value: when for value, when in self._numeric(operand).items()}
             case tree.Name(name):
                 c = self._column(node)
-                if (text := self._first_text(c)) is not None:
-                    cause = f"{quoted(name)} is not numeric: its choice {quoted(text)} is text."
+                if (word := self._first_text(c)) is not None:
+                    cause = f"{quoted(name)} is not numeric: its choice {quoted(word)} is text."
                     raise node.error(cause, "List choices with `in`, or mark it `ordered: true`.")
                 return _cases(c, self._numbers(c))
             case tree.Arithmetic() if "**" not in node.operators:

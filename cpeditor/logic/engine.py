@@ -16,6 +16,7 @@ from cpeditor.logic.rows import RowSpace
 
 # How far `where` conditions are explored ahead of need.
 _EXPLORED_COMBINATIONS = 10_000
+_EXPLORED_AT_LEAST = 200
 _EXPLORED_UNDECIDED = 8
 
 
@@ -87,21 +88,26 @@ class Engine:
         decided_at: dict[int, dict[Cell, list[Demand]]] = {c: {} for c in columns}
         for demand in group:
             decided_at[max(demand.active.columns)].setdefault(demand.cell, []).append(demand)
-        budget = _EXPLORED_COMBINATIONS + len(group)
         most_undecided = len(self.inputs.undecided) + _EXPLORED_UNDECIDED
-        stack: list[tuple[dict[int, int], list[Demand]]] = [({}, [])]
+        # Each entry has its share of the whole tree, from which the tree's size is estimated.
+        stack: list[tuple[dict[int, int], list[Demand], float]] = [({}, [], 1.0)]
+        visited, finished = -len(group), 0.0
         while stack:
-            chosen, demands = stack.pop()
+            chosen, demands, share = stack.pop()
             c = columns[len(chosen)]
-            for v in self.compiled.ordinary_values(c):
-                budget -= 1
-                if budget < 0 or len(self.inputs.undecided) > most_undecided:
+            values = self.compiled.ordinary_values(c)
+            for v in values:
+                visited += 1
+                budget = _EXPLORED_AT_LEAST + _EXPLORED_COMBINATIONS * min(4 * finished, 1)
+                if visited > budget or len(self.inputs.undecided) > most_undecided:
                     return False
                 part = {**chosen, c: v}
                 asked = (d for cell in part.items() for d in decided_at[c].get(cell, ()))
                 more = [demand for demand in asked if evaluate(demand.active, part)]
                 if (not more or component.can_meet(demands + more)) and len(part) < len(columns):
-                    stack.append((part, demands + more))
+                    stack.append((part, demands + more, share / len(values)))
+                else:
+                    finished += share / len(values)
         return True
 
 

@@ -36,7 +36,7 @@ class Clash:
 def linked(demands: Iterable[Demand]) -> list[tuple[Demand, ...]]:
     """The demands in groups that share no parameter, in their order."""
     demands = list(demands)
-    sets = UnionFind()
+    sets: UnionFind[Demand | str] = UnionFind()
     for demand in demands:
         sets.union(demand, *demand.parameters)
     groups: dict[object, list[Demand]] = {}

@@ -3,7 +3,7 @@
 import re
 import string
 import warnings
-from re import _parser  # type: ignore[attr-defined]
+from re import _parser
 from typing import Any
 
 import z3

@@ -23,6 +23,7 @@ class Variable:
         self.parameter, self._context = parameter, context
         make = {"float": z3.Real, "bool": z3.Bool, "str": z3.String}.get(parameter.type, z3.Int)
         self.unknown = self.term = make(name, context)
+        self._declaration = self.unknown.decl()
         self.domain = []
         if parameter.type == "decimal":
             self.term = z3.ToReal(self.unknown) / 10**parameter.places
@@ -34,21 +35,23 @@ class Variable:
 
     def value_in(self, model: Any) -> Any:
         """Raises ArithmeticError for a solution that Python cannot hold."""
+        if self.parameter.type not in ("bool", "str", "float"):
+            return self._from_whole(model)
         found = model.eval(self.unknown, model_completion=True)
-        match self.parameter.type:
-            case "bool":
-                return z3.is_true(found)
-            case "str":
-                return _text_of(found)
-            case "float":
-                return float(
-                    (found.approx(20) if z3.is_algebraic_value(found) else found).as_fraction()
-                )
-            case "decimal":
-                return Decimal(f"{found.as_long()}e-{self.parameter.places}")
-            case "date":
-                return datetime.date.fromordinal(found.as_long())
-        return found.as_long()
+        if self.parameter.type == "float":
+            return float(
+                (found.approx(20) if z3.is_algebraic_value(found) else found).as_fraction()
+            )
+        return z3.is_true(found) if self.parameter.type == "bool" else _text_of(found)
+
+    def _from_whole(self, model: Any) -> Any:
+        # Through the C interface: the wrappers would take longer than the solving did.
+        context = self._context.ref()
+        found = z3.Z3_model_get_const_interp(context, model.model, self._declaration.ast)
+        number = int(z3.Z3_get_numeral_string(context, found)) if found else 0
+        if self.parameter.type == "decimal":
+            return Decimal(f"{number}e-{self.parameter.places}")
+        return datetime.date.fromordinal(number) if self.parameter.type == "date" else number
 
 
 def _text_of(term: Any) -> str:

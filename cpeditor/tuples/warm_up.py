@@ -5,10 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cpeditor.base.task import Task
+from cpeditor.base.task import COMPILING, Task
 from cpeditor.logic.formula import Cell, Formula, Row
-
-_STAGE = "Compiling the search (first run only)"
 
 _lock = threading.Lock()
 _compiling = threading.Event()
@@ -21,12 +19,12 @@ def warm_up(task: Task | None = None) -> None:
 
     def poll(*_: object) -> None:
         if _compiling.is_set():
-            watcher.report(_STAGE)
+            watcher.report(COMPILING)
         watcher.check()
 
     def announce() -> None:
         _compiling.set()
-        watcher.report(_STAGE)
+        watcher.report(COMPILING)
 
     while not _ready.is_set():
         if not _lock.acquire(timeout=0.05):

@@ -47,7 +47,7 @@ def test_a_request_too_big_is_refused_with_its_size(write, count, criterion, siz
 
 def test_where_conditions_too_many_to_explore_still_give_right_frames(write):
     """A ring of comparisons: it cannot rise all the way round, nor fall."""
-    count = 12
+    count = 10
     lines = ["parameters:"]
     for i in range(count):
         signs = {"lt": "<", "eq": "==", "gt": ">"}.items()

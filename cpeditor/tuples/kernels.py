@@ -16,7 +16,7 @@ Invariants:
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numba
 import numpy as np
@@ -62,7 +62,12 @@ _SEED_ATTEMPTS = 8
 _VALUE_ATTEMPTS = 4
 _TABU_STEPS = 3
 
-# The casts to `np.int64` keep each helper to one compiled signature.
+# These casts keep each helper to one compiled signature.
+if TYPE_CHECKING:
+    _int64 = int
+else:
+    _int64 = np.int64
+
 # Without numba's runtime, passing arrays costs no reference counting.
 _OPTIONS = {"cache": True, "nogil": True, "error_model": "numpy", "_nrt": False}
 _INTERNAL = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
@@ -99,7 +104,7 @@ def on_compile(notify: Callable[[], None]) -> Iterator[None]:
 def _below(random: Any, bound: int) -> int:
     """A random number from 0 up to `bound`, from the high bits of a linear congruence."""
     random[0] = random[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-    return np.int64(random[0] >> np.uint64(33)) * bound >> 31  # type: ignore[return-value]
+    return _int64(random[0] >> np.uint64(33)) * bound >> 31
 
 
 # Numbering tuples
@@ -208,9 +213,9 @@ def mark_infeasible(layout: Layout, marks: Marks, columns: Ints, codes: Ints, ro
 def _input_value(rules: Rules, index: int, row: Ints, values: Bytes) -> int:
     column, source = rules.inputs[index, COLUMN], rules.inputs[index, SOURCE]
     if column != GATE:
-        return np.int64(rules.truth[source + row[column]])  # type: ignore[return-value]
-    value = np.int64(values[source])
-    return YES - value if rules.inputs[index, NEGATED] else value  # type: ignore[return-value]
+        return _int64(rules.truth[source + row[column]])
+    value = _int64(values[source])
+    return YES - value if rules.inputs[index, NEGATED] else value
 
 
 @_inlined
@@ -290,7 +295,7 @@ def _edit(
     rules: Rules, scratch: Scratch, row: Ints, locked: Bytes, cells: int, witness: Ints
 ) -> int:
     """Write the first `cells` cells of the scratch and mend; the edit's length, or _FAILED."""
-    length = np.int64(0)
+    length = _int64(0)
     for place in range(cells):
         column = scratch.columns[place]
         if locked[column] and row[column] != scratch.codes[place]:
@@ -303,7 +308,7 @@ def _edit(
         column = scratch.edited[checked]
         if row[column] != scratch.previous[checked]:
             for position in range(rules.rules_start[column], rules.rules_start[column + 1]):
-                rule = np.int64(rules.rules[position])
+                rule = _int64(rules.rules[position])
                 while valid and _evaluate(rules, rule, row, rules.gate_values, scratch.work) == NO:
                     other, code = _find_mend(rules, scratch, rule, row, locked, witness)
                     valid = other != _FAILED
@@ -330,7 +335,7 @@ def _refuted(rules: Rules, scratch: Scratch, cells: int) -> bool:
     scratch.work[0] += 50 + len(row)
     for column in scratch.columns[:cells]:
         for rule in rules.rules[rules.rules_start[column] : rules.rules_start[column + 1]]:
-            if _evaluate(rules, np.int64(rule), row, rules.gate_values, scratch.work) == NO:
+            if _evaluate(rules, _int64(rule), row, rules.gate_values, scratch.work) == NO:
                 return True
     return False
 
@@ -379,7 +384,7 @@ def fill_row(
     for position in range(len(order)):
         other = position + _below(scratch.random, len(order) - position)
         order[position], order[other] = order[other], order[position]
-        column = np.int64(order[position])
+        column = _int64(order[position])
         radix = layout.radix[column]
         if fixed[column]:
             continue
@@ -392,16 +397,16 @@ def fill_row(
             for place in range(width):
                 loose += fixed[layout.members[block, place]] == 0
             if loose == 1:
-                number, stride = _line(layout, np.int64(block), row, column)
+                number, stride = _line(layout, _int64(block), row, column)
                 for code in range(radix if number >= 0 else 0):
                     gains[code] += marks.state[number + code * stride] == OPEN
         for _ in range(min(radix, _VALUE_ATTEMPTS)):
-            start = best = _below(scratch.random, np.int64(radix))
+            start = best = _below(scratch.random, _int64(radix))
             for code in range(start, start + radix):
                 if gains[code % radix] > gains[best]:
                     best = code % radix
             scratch.columns[0], scratch.codes[0] = column, best
-            if _edit(rules, scratch, row, fixed, np.int64(1), row[:0]) != _FAILED:
+            if _edit(rules, scratch, row, fixed, _int64(1), row[:0]) != _FAILED:
                 fixed[column] = gains[best] > 0
                 break
             gains[best] = -1
@@ -432,10 +437,10 @@ def _add_loss(layout: Layout, suite: Suite, block: int, index: int, weight: int)
 def _hold(layout: Layout, suite: Suite, block: int, number: int, index: int) -> None:
     tally = suite.tally
     if tally[number, HOLDERS] == 0:
-        _add_loss(layout, suite, block, index, np.int64(tally[number, WEIGHT]))
+        _add_loss(layout, suite, block, index, _int64(tally[number, WEIGHT]))
     elif tally[number, HOLDERS] == 1:
-        owner = np.int64(tally[number, OWNER])
-        _add_loss(layout, suite, block, owner, -np.int64(tally[number, WEIGHT]))
+        owner = _int64(tally[number, OWNER])
+        _add_loss(layout, suite, block, owner, -_int64(tally[number, WEIGHT]))
     tally[number, HOLDERS] += 1
     tally[number, OWNER] ^= index
 
@@ -446,13 +451,13 @@ def _release(layout: Layout, suite: Suite, block: int, number: int, index: int) 
     tally[number, HOLDERS] -= 1
     tally[number, OWNER] ^= index
     if tally[number, HOLDERS] == 0 and tally[number, WEIGHT] > 0:
-        _add_loss(layout, suite, block, index, -np.int64(tally[number, WEIGHT]))
+        _add_loss(layout, suite, block, index, -_int64(tally[number, WEIGHT]))
         suite.gaps[suite.counters[GAPS], 0] = block
         suite.gaps[suite.counters[GAPS], 1] = number
         suite.counters[GAPS] += 1
     elif tally[number, HOLDERS] == 1:
-        owner = np.int64(tally[number, OWNER])
-        _add_loss(layout, suite, block, owner, np.int64(tally[number, WEIGHT]))
+        owner = _int64(tally[number, OWNER])
+        _add_loss(layout, suite, block, owner, _int64(tally[number, WEIGHT]))
 
 
 @_kernel
@@ -467,7 +472,7 @@ def tally_rows(layout: Layout, suite: Suite, first: int, last: int) -> None:
                 suite.tally[number, OWNER] ^= index
         for number in range(layout.offsets[block], layout.offsets[block + 1]):
             if suite.tally[number, HOLDERS] == 1:
-                _add_loss(layout, suite, block, np.int64(suite.tally[number, OWNER]), np.int64(1))
+                _add_loss(layout, suite, block, _int64(suite.tally[number, OWNER]), _int64(1))
 
 
 @_kernel
@@ -476,7 +481,7 @@ def set_cell(layout: Layout, suite: Suite, index: int, column: int, code: int) -
     row = suite.rows[index]
     old, radix = row[column], layout.radix[column]
     for position in range(layout.sets_start[column], layout.sets_start[column + 1]):
-        block = np.int64(layout.sets[position])
+        block = _int64(layout.sets[position])
         number, stride = _line(layout, block, row, column)
         if number >= 0:
             if old < radix:
@@ -512,7 +517,7 @@ def _drop_row(layout: Layout, suite: Suite, pinned: int) -> None:
             total += loss
         if total <= least:
             chosen, least = position, total
-    index = np.int64(suite.active[chosen])
+    index = _int64(suite.active[chosen])
     suite.counters[ROWS] -= 1
     for position in range(chosen, suite.counters[ROWS]):
         suite.active[position] = suite.active[position + 1]
@@ -538,7 +543,7 @@ def _find_witness(suite: Suite, scratch: Scratch, width: int) -> int:
     while _distance(suite.best[suite.best_active[position]], scratch.columns, scratch.codes, width):
         position = position + 1 if position + 1 < count else 0
     scratch.work[0] += count * width
-    return np.int64(suite.best_active[position])  # type: ignore[return-value]
+    return _int64(suite.best_active[position])
 
 
 @_inlined
@@ -564,12 +569,12 @@ def _step(layout: Layout, suite: Suite, rules: Rules, scratch: Scratch) -> None:
     known = min(counters[GAPS], len(suite.gap_cells))
     for gap in range(known):
         cells = suite.gap_cells[gap]
-        _decode(layout, np.int64(gaps[gap, 0]), np.int64(gaps[gap, 1]), cells[0], cells[1])
+        _decode(layout, _int64(gaps[gap, 0]), _int64(gaps[gap, 1]), cells[0], cells[1])
     for place in range(width):
         scratch.columns[place] = suite.gap_cells[0, 0, place]
         scratch.codes[place] = suite.gap_cells[0, 1, place]
     witness = suite.best[0, :0]
-    if len(rules.rules) > 0 and _below(scratch.random, np.int64(2)):
+    if len(rules.rules) > 0 and _below(scratch.random, _int64(2)):
         witness = suite.best[_find_witness(suite, scratch, width)]
     scratch.work[0] += 100 + 8 * known * width
 
@@ -604,9 +609,9 @@ def _step(layout: Layout, suite: Suite, rules: Rules, scratch: Scratch) -> None:
     if best_score <= 0 and suite.tally[gaps[0, 1], WEIGHT] < _HEAVIEST:
         suite.tally[gaps[0, 1], WEIGHT] += 1
     for position in range(best_length):
-        column, code = np.int64(move[position, 0]), np.int64(move[position, 1])
+        column, code = _int64(move[position, 0]), _int64(move[position, 1])
         if suite.rows[best_index, column] != code:
-            set_cell(layout, suite, np.int64(best_index), column, code)
+            set_cell(layout, suite, _int64(best_index), column, code)
             suite.changed_at[best_index, column] = counters[STEP]
             sets = layout.sets_start[column + 1] - layout.sets_start[column]
             scratch.work[0] += 7 * width * sets + 3 * counters[GAPS]
@@ -645,11 +650,11 @@ def prefer_heavy(
     row, locked = suite.rows[index], suite.locked[index]
     start = 0
     for column in range(len(row)):
-        best = np.int64(row[column])
+        best = _int64(row[column])
         for code in range(0 if suite.loss[index, column] else rules.sizes[column]):
             if weights[start + code] > weights[start + best]:
                 scratch.columns[0], scratch.codes[0] = column, code
-                length = _edit(rules, scratch, row, locked, np.int64(1), row[:0])
+                length = _edit(rules, scratch, row, locked, _int64(1), row[:0])
                 _undo(scratch, row, length)
                 if length == 1:
                     best = code

@@ -22,7 +22,7 @@ def pinned_rows(
     partial = _place_required(coded, kept, required)
     rows = coded.encode(partial.tolist())
     locked = np.pad(partial != _FREE, ((0, 0), (0, 1)), constant_values=True).astype(np.uint8)
-    whole = locked.all(axis=1)
+    whole = np.asarray(locked.all(axis=1))
     ledger.mark_covered(rows[whole], coded.task, _STAGE)
     for index, values in enumerate(partial):
         coded.task.report(_STAGE, index / len(partial))

@@ -98,7 +98,8 @@ def _build(text: str, path: Path | None) -> Node | None:
             size, height = _measure(target, measures)
             expansion, depth = expansion + size, depth + height
             if expansion > limits.YAML_ALIAS_CHARACTERS:
-                cause = f"Aliases add over {limits.YAML_ALIAS_CHARACTERS // 10**6} MB to the file when written out."
+                megabytes = limits.YAML_ALIAS_CHARACTERS // 10**6
+                cause = f"Aliases add over {megabytes} MB to the file when written out."
                 raise refuse(node, cause, "Use fewer aliases within aliases.")
             place = {name: getattr(node, name) for name in ("start", "end", "line", "column")}
             node = replace(target, **place, alias=True, anchor=event.anchor)

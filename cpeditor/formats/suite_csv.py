@@ -5,7 +5,7 @@ import io
 import re
 from functools import lru_cache
 
-from cpeditor.model.suite import ID_COLUMN, KIND_COLUMN, Suite
+from cpeditor.model.suite import Suite
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _PLAIN_NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
@@ -14,9 +14,14 @@ _PLAIN_NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+
 def render_csv(suite: Suite) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow([ID_COLUMN, KIND_COLUMN, *map(_defused, suite.columns)])
-    writer.writerows([frame.id, frame.kind, *map(_defused, frame.cells)] for frame in suite)
+    writer.writerow(map(_defused, suite.header))
+    writer.writerows(map(_defused, suite.row(frame)) for frame in suite)
     return text.getvalue()
+
+
+def restored(cell: str) -> str:
+    """Without the apostrophe that writing added."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 @lru_cache(maxsize=2**16)

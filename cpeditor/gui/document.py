@@ -1,20 +1,34 @@
 """The open model and all that is known about it. Panels meet only here."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from cpeditor.base.problems import Error, Place, Problem
+from cpeditor.base.problems import Error, ModelError, Place, Problem
 from cpeditor.base.task import Task
 from cpeditor.gui.kit.jobs import Job
 from cpeditor.model.elements import Model
+from cpeditor.model.renaming import suite_after_renames
+from cpeditor.model.suite import Suite
+from cpeditor.model.tree import generate_alike
 from cpeditor.workflows.opening import OpenedModel
 
 if TYPE_CHECKING:
     from cpeditor.workflows.checking import CheckReport
-    from cpeditor.workflows.generating import Generated
+
+
+@dataclass(frozen=True)
+class State:
+    """What undo goes back to. `basis` is the model that the suite is known to be right for."""
+
+    model: Model
+    suite: Suite | None = None
+    summary: str = ""
+    basis: Model | None = None
 
 
 class Document(QObject):
@@ -34,14 +48,27 @@ class Document(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.opened: OpenedModel | None = None
-        self.model = Model()
+        self.state = State(Model())
+        self.history = QUndoStack(self)
         self.report: CheckReport | None = None
         self.problems: tuple[Problem, ...] = ()
-        self.generated: Generated | None = None
         self.selection: tuple[int, ...] = ()
         self._check = Job(self)
         self._check.succeeded.connect(self._on_checked)
         self._check.failed.connect(self._on_check_refused)
+
+    @property
+    def model(self) -> Model:
+        return self.state.model
+
+    @property
+    def suite(self) -> Suite | None:
+        return self.state.suite
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether there is a suite that may no longer be right for the model."""
+        return self.suite is not None and not generate_alike(self.state.basis, self.model)
 
     @property
     def checking(self) -> bool:
@@ -55,19 +82,41 @@ class Document(QObject):
         self.opened = opened
         self.report, self.problems = None, ()
         self.select(())
-        self.set_generated(None)
-        self.set_model(opened.model)
+        self.history.clear()
+        self.show(State(opened.model))
         self.loaded.emit()
 
-    def set_model(self, model: Model) -> None:
-        self.model = model
-        self._check.start(partial(_check, model))
-        self.model_changed.emit()
-        self.report_changed.emit()
+    def edit(self, label: str, change: Callable[[Model], Model], gesture: object = None) -> bool:
+        """One named step of undo; successive ones with an equal `gesture`, such as typing, merge.
 
-    def set_generated(self, generated: "Generated | None") -> None:
-        self.generated = generated
-        self.suite_changed.emit()
+        False if the edit was refused, which is announced.
+        """
+        try:
+            model = change(self.model)
+        except ModelError as error:
+            self.announce(error.problems[0].message)
+            return False
+        if model != self.model:
+            suite = self.suite and suite_after_renames(self.suite, self.model, model)
+            self.step(label, replace(self.state, model=model, suite=suite), gesture)
+        return True
+
+    def step(self, label: str, state: State, gesture: object = None) -> None:
+        self.history.push(_Step(self, label, state, gesture))
+
+    def show(self, state: State) -> None:
+        """Take on a state without a step of undo."""
+        before, self.state = self.state, state
+        if state.model is not before.model:
+            selected, known = self.selection, state.model.elements
+            self.selection = tuple(each for each in selected if each in known)
+            self._check.start(partial(_check, state.model))
+            self.model_changed.emit()
+            self.report_changed.emit()
+            if self.selection != selected:
+                self.selection_changed.emit()
+        if state.suite is not before.suite or state.basis is not before.basis:
+            self.suite_changed.emit()
 
     def select(self, element_ids: Iterable[int]) -> None:
         if (selection := tuple(element_ids)) != self.selection:
@@ -88,6 +137,31 @@ class Document(QObject):
     def _on_check_refused(self, error: Error) -> None:
         self.report, self.problems = None, error.problems
         self.report_changed.emit()
+
+
+class _Step(QUndoCommand):
+    """The only command: it swaps one immutable state for another."""
+
+    def __init__(self, document: Document, label: str, after: State, gesture: object) -> None:
+        super().__init__(label)
+        self._document, self._before = document, document.state
+        self.after, self.gesture = after, gesture
+
+    def id(self) -> int:
+        return -1 if self.gesture is None else 1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, _Step) or other.gesture != self.gesture:
+            return False
+        self.after = other.after
+        self.setObsolete(self.after == self._before)
+        return True
+
+    def redo(self) -> None:
+        self._document.show(self.after)
+
+    def undo(self) -> None:
+        self._document.show(self._before)
 
 
 def _check(model: Model, task: Task) -> "CheckReport":

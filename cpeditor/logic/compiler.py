@@ -4,7 +4,7 @@ What has errors is left out, which only loosens the model: whatever is impossibl
 impossible with it, so an unfinished model can still be analysed.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, TypeVar
@@ -46,11 +46,6 @@ class Constraint:
     label: str
     element: Element
     attribute: str
-
-    @property
-    def cited(self) -> str:
-        line = self.element.line(self.attribute)
-        return f"{self.label} (line {line})" if line else self.label
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,6 +128,13 @@ class CompiledModel:
 
     def held(self, row: Row) -> list[Choice]:
         return [choice for cell in enumerate(row) if (choice := self.choice(cell))]
+
+    def cited(self, constraint: Constraint) -> str:
+        line = self.model.line_of(constraint.element, constraint.attribute)
+        return f"{constraint.label} (line {line})" if line else constraint.label
+
+    def cited_together(self, constraints: Iterable[Constraint]) -> str:
+        return "; ".join(map(self.cited, constraints))
 
     def label(self, cell: Cell) -> str:
         choice, column = self.choice(cell), self.columns[cell[0]]

@@ -1,6 +1,5 @@
 """From an `if` or `rule`, which speaks of names, to a formula over a row of integers."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
@@ -28,7 +27,7 @@ from cpeditor.model import expression as tree
 from cpeditor.model.elements import NOT_APPLICABLE, Column
 from cpeditor.model.expression import Node
 from cpeditor.model.parser import parse
-from cpeditor.model.values import number_named
+from cpeditor.model.values import like_pattern, number_named
 from cpeditor.model.where import ARITHMETIC, COMPARISONS
 
 # Each value that an operand can have, and when it has it. On an n/a column it has none.
@@ -128,7 +127,7 @@ class ConditionReader:
             c = self._column(left)
             if isinstance(right, tree.Name):
                 return self._between_columns(left, sign, right)
-            if _spelling(right) is not None and (sign == "==" or self._is_ordered(c, right)):
+            if tree.spelling(right) is not None and (sign == "==" or self._is_ordered(c, right)):
                 return self._against_choice(c, sign, right)
             if isinstance(right, tree.Text):
                 cause = f"{quoted(left.text)} has no order, so {sign} cannot compare it with text."
@@ -137,11 +136,13 @@ class ConditionReader:
 
     def _is_ordered(self, c: int, literal: Node) -> bool:
         """A number that names no choice of an ordered category still compares as a number."""
-        is_choice = isinstance(literal, tree.Text) or _spelling(literal) in self._values_by_name(c)
+        is_choice = isinstance(literal, tree.Text) or tree.spelling(
+            literal
+        ) in self._values_by_name(c)
         return self._columns[c].category.ordered and is_choice
 
     def _against_choice(self, c: int, sign: str, literal: Node) -> Formula:
-        name, by_name = _spelling(literal) or "", self._values_by_name(c)
+        name, by_name = tree.spelling(literal) or "", self._values_by_name(c)
         if isinstance(literal, tree.Truth):
             values = {v for choice, v in by_name.items() if choice.lower() == name}
         elif isinstance(literal, tree.Text) or self._is_ordered(c, literal):
@@ -220,25 +221,6 @@ class ConditionReader:
                 return cases
         fix = "Use columns whose choices are numbers, with + - * / // and %."
         raise node.error("A number is needed here.", fix)
-
-
-def like_pattern(pattern: str) -> re.Pattern[str]:
-    """`*` is any text and `?` one character. Atomic groups keep many stars from backtracking."""
-    first, *rest = (".".join(map(re.escape, piece.split("?"))) for piece in pattern.split("*"))
-    middle = "".join(f"(?>.*?{piece})" for piece in rest[:-1])
-    return re.compile(first + middle + (f".*{rest[-1]}" if rest else ""), re.DOTALL)
-
-
-def _spelling(node: Node) -> str | None:
-    """The choice name that a literal spells; None for anything else."""
-    match node:
-        case tree.Text(text) | tree.Number(text):
-            return text
-        case tree.Negative(tree.Number(text)):
-            return f"-{text}"
-        case tree.Truth(value):
-            return str(value).lower()
-    return None
 
 
 def _cases(c: int, values: Sequence[Hashable | None]) -> Cases:

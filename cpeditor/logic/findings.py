@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from cpeditor.base.problems import Problem, listed
-from cpeditor.logic.compiler import CompiledModel, Constraint
+from cpeditor.logic.compiler import CompiledModel
 from cpeditor.logic.component import Component
 from cpeditor.logic.engine import Engine
 from cpeditor.logic.formula import Cell
@@ -68,10 +68,6 @@ def cells_of(compiled: CompiledModel, combination: Combination) -> tuple[Cell, .
     return tuple(cells)
 
 
-def _cited(constraints: Sequence[Constraint]) -> str:
-    return "; ".join(constraint.cited for constraint in constraints)
-
-
 def _contradiction(compiled: CompiledModel, component: Component) -> Iterator[Problem]:
     anything, ordinary = Query(component), Query(component, (component.ordinary,))
     if ordinary.solve() is not None:
@@ -84,7 +80,9 @@ def _contradiction(compiled: CompiledModel, component: Component) -> Iterator[Pr
         cause = "Every frame needs a Single or Error choice. Without one, these clash"
         fix = "Loosen one of them, or unmark a choice."
     first = clash[0]
-    yield compiled.model.problem(first.element, first.attribute, f"{cause}: {_cited(clash)}.", fix)
+    yield compiled.model.problem(
+        first.element, first.attribute, f"{cause}: {compiled.cited_together(clash)}.", fix
+    )
 
 
 def _add_dead_choices(engine: Engine, component: Component, findings: Findings) -> None:
@@ -94,15 +92,15 @@ def _add_dead_choices(engine: Engine, component: Component, findings: Findings) 
     for cell, choice in unseen.items():
         if cell not in alive:
             because = reason(Query(component).holding([cell]))
-            column, cited = compiled.columns[cell[0]].name, tuple(each.cited for each in because)
+            column, cited = compiled.columns[cell[0]].name, tuple(map(compiled.cited, because))
             findings.dead_choices.append(DeadChoice(choice.id, column, choice.name, cited))
-            cause = f"{compiled.label(cell)} is dead. No frame can hold it: {_cited(because)}."
+            cause = f"{compiled.label(cell)} is dead. No frame can hold it: {'; '.join(cited)}."
             fix = "Loosen a constraint, or remove the choice."
         elif choice.is_ordinary:
             because = reason(engine.ordinary.query(component).holding([cell]))
             cause = (
                 f"{compiled.label(cell)} occurs only beside a Single or Error choice, "
-                f"so it is in no tuple: {_cited(because)}."
+                f"so it is in no tuple: {compiled.cited_together(because)}."
             )
             fix = "Loosen a constraint if that is not meant."
         else:
@@ -136,7 +134,7 @@ def _base_conflict(engine: Engine, component: Component) -> Iterator[Problem]:
     # Two marks in one category have been reported already.
     one_per_column = list({cell[0]: cell for cell in marks}.values())
     if marks and (clashing := minimal(one_per_column, needed)):
-        because = _cited(reason(query.given(*(marks[cell] for cell in clashing))))
+        because = compiled.cited_together(reason(query.given(*(marks[cell] for cell in clashing))))
         names, choice = listed(map(compiled.label, clashing)), compiled.choice(clashing[-1])
         assert choice
         cause = f"The base choices {names} conflict: {because}."
@@ -153,7 +151,7 @@ def _impossible_combination(engine: Engine, combination: Combination) -> Iterato
     for component, asked in engine.by_component(cells).items():
         query = Query(component).holding(asked)
         if query.solve() is None:
-            because = _cited(reason(query))
+            because = compiled.cited_together(reason(query))
     if because:
         cause = f"No frame can hold {listed(map(compiled.label, cells))}: {because}."
         fix = "Change the required combination, or loosen a constraint."

@@ -46,12 +46,10 @@ class Element:
         return ()
 
     def walk(self) -> Iterator["Element"]:
-        yield self
-        for child in self.children():
-            yield from child.walk()
-
-    def line(self, attribute: str = "") -> int | None:
-        return self.lines.get(attribute) or self.lines.get("")
+        stack = [self]
+        while stack:
+            yield (element := stack.pop())
+            stack += element.children()[::-1]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -213,6 +211,35 @@ class Model(Element):
     def columns(self) -> tuple[Column, ...]:
         return tuple(Column(p, category) for p in self.parameters for category in p.categories)
 
+    @cached_property
+    def elements(self) -> dict[int, Element]:
+        """Every element by id, in the order of the file."""
+        return {element.id: element for element in self.walk()}
+
+    @cached_property
+    def parents(self) -> dict[int, Element]:
+        return {child.id: each for each in self.elements.values() for child in each.children()}
+
+    @cached_property
+    def properties(self) -> dict[str, list[Choice]]:
+        """Each property, and the choices that have it."""
+        holders: dict[str, list[Choice]] = {}
+        for choice in (choice for column in self.columns for choice in column.choices):
+            for name in choice.properties:
+                holders.setdefault(name, []).append(choice)
+        return holders
+
+    def ancestry(self, element_id: int) -> list[Element]:
+        """From the model down to the element."""
+        chain = [self.elements[element_id]]
+        while parent := self.parents.get(chain[0].id):
+            chain.insert(0, parent)
+        return chain
+
+    def line_of(self, element: Element, attribute: str = "") -> int | None:
+        """None once the model is edited, which clears its own `lines`."""
+        return (element.lines.get(attribute) or element.lines.get("")) if self.lines else None
+
     def problem(
         self,
         element: Element,
@@ -223,4 +250,6 @@ class Model(Element):
         span: tuple[int, int] | None = None,
     ) -> Problem:
         place = Place(element.id, attribute, span)
-        return Problem(cause, fix, severity, self.path, element.line(attribute), place=place)
+        return Problem(
+            cause, fix, severity, self.path, self.line_of(element, attribute), place=place
+        )

@@ -123,3 +123,15 @@ class Implies(Node):
 
     def children(self) -> tuple[Node, ...]:
         return (self.premise, self.conclusion)
+
+
+def spelling(node: Node) -> str | None:
+    """The choice name that a literal spells; None for anything else."""
+    match node:
+        case Text(text) | Number(text):
+            return text
+        case Negative(Number(text)):
+            return f"-{text}"
+        case Truth(value):
+            return str(value).lower()
+    return None

@@ -3,7 +3,8 @@
 import base64
 import hashlib
 from collections.abc import Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Literal, overload
 
 from cpeditor.base.problems import Problem
@@ -27,12 +28,18 @@ def is_reserved(column: str) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Frame:
-    """One test. `cells` are choice names or `<n/a>`; `positions` is shared by the whole suite."""
+    """One test. `cells` are choice names, `<n/a>`, or empty where unspecified.
+
+    `positions` is shared by the whole suite. `other` has the filled cells of its other columns.
+    """
 
     id: str
     kind: FrameKind
     cells: tuple[str, ...]
     positions: Mapping[str, int] = field(compare=False, repr=False)
+    other: Mapping[str, str] = field(default_factory=dict, hash=False)
+    why_invalid: str = field(default="", compare=False, repr=False)
+    line: int | None = field(default=None, compare=False, repr=False)
 
     def __getitem__(self, column: str) -> str | None:
         """The name of the frame's choice in this column, or None where that is n/a."""
@@ -42,9 +49,36 @@ class Frame:
 
 @dataclass(frozen=True)
 class Suite(Sequence[Frame]):
+    """`columns` are the model's; `other_columns` follow them in a file."""
+
     columns: tuple[str, ...]
     frames: tuple[Frame, ...]
     warnings: tuple[Problem, ...] = field(default=(), compare=False)
+    other_columns: tuple[str, ...] = ()
+    path: Path | None = field(default=None, compare=False)
+
+    @property
+    def header(self) -> tuple[str, ...]:
+        return (ID_COLUMN, KIND_COLUMN, *self.columns, *self.other_columns)
+
+    def row(self, frame: Frame) -> list[str]:
+        """The frame's text under each heading."""
+        others = (frame.other.get(column, "") for column in self.other_columns)
+        return [frame.id, frame.kind, *frame.cells, *others]
+
+    def in_columns(self, columns: tuple[str, ...]) -> "Suite":
+        """For a model whose columns have changed. One that it lost is carried along."""
+        if columns == self.columns:
+            return self
+        positions = {name: c for c, name in enumerate(columns)}
+        carried = tuple(c for c in (*self.columns, *self.other_columns) if c not in positions)
+        frames = []
+        for frame in self:
+            texts = {**frame.other, **dict(zip(self.columns, frame.cells, strict=True))}
+            cells = tuple(texts.get(column, "") for column in columns)
+            other = {column: texts[column] for column in carried if texts.get(column)}
+            frames.append(replace(frame, cells=cells, positions=positions, other=other))
+        return replace(self, columns=columns, frames=tuple(frames), other_columns=carried)
 
     def __len__(self) -> int:
         return len(self.frames)

@@ -39,7 +39,7 @@ def validate(model: Model) -> Iterator[Problem]:
     for element in model.walk():
         for entry in element.unread:
             problem = model.problem(element, "unread", entry.cause, entry.fix)
-            yield replace(problem, line=entry.line or problem.line)
+            yield replace(problem, line=problem.line and (entry.line or problem.line))
     if not model.parameters:
         yield model.problem(model, "parameters", "The model has no parameters.", "Add one.")
     yield from _names(model, "parameter", model.parameters)
@@ -66,7 +66,7 @@ def _names(
             cause = f"{NOT_APPLICABLE} is not a possible name: it marks what does not apply."
             yield model.problem(element, "name", cause, "Rename it, or give the category an `if`.")
         elif seen.setdefault(element.name, element) is not element:
-            first = seen[element.name].line()
+            first = model.line_of(seen[element.name])
             cause = f"The {noun} name {quoted(element.name)} is repeated"
             cause += f" from line {first}." if first else "."
             yield model.problem(element, "name", cause, "Rename or remove one of them.")

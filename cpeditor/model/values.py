@@ -106,3 +106,10 @@ def number_named(name: str) -> Decimal | None:
         if _NUMBER.fullmatch(name):
             return Decimal(name)
     return None
+
+
+def like_pattern(pattern: str) -> re.Pattern[str]:
+    """`*` is any text and `?` one character. Atomic groups keep many stars from backtracking."""
+    first, *rest = (".".join(map(re.escape, piece.split("?"))) for piece in pattern.split("*"))
+    middle = "".join(f"(?>.*?{piece})" for piece in rest[:-1])
+    return re.compile(first + middle + (f".*{rest[-1]}" if rest else ""), re.DOTALL)

@@ -91,7 +91,7 @@ def test_opening_another_model_drops_the_run(user, window):
     user.start_generating("pairwise")
     user.open(user.write(grid_model(2, 2), "other.yaml"))
     assert not window.frames.job.running
-    assert window.document.generated is None
+    assert window.document.suite is None
 
 
 def test_a_request_too_big_is_refused_with_its_size(user, window):

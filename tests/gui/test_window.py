@@ -58,7 +58,7 @@ def test_closing_stops_the_work(user, window):
     user.start_generating("all")
     window.close()
     assert "job" not in [thread.name for thread in threading.enumerate()]
-    assert window.document.generated is None
+    assert window.document.suite is None
 
 
 def test_the_appearance_can_be_overridden_and_is_remembered(user, window, qtbot):

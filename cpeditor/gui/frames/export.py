@@ -34,7 +34,7 @@ class ExportCommand(QObject):
         self._enable()
 
     def _enable(self) -> None:
-        self.action.setEnabled(self._document.generated is not None and not self._job.running)
+        self.action.setEnabled(self._document.suite is not None and not self._job.running)
 
     def _choose_file(self) -> None:
         path = self._document.model.path
@@ -43,9 +43,9 @@ class ExportCommand(QObject):
         dialogs.choose_file_to_write(self._panel, "Export Frames", stem, kinds, self._export)
 
     def _export(self, path: Path, label: str) -> None:
-        if self._document.generated is None:
+        if self._document.suite is None:
             return
-        model, suite = self._document.model, self._document.generated.suite
+        model, suite = self._document.model, self._document.suite
         # A suffix that was typed says more than a list that was left alone.
         typed = any(path.suffix.lower() == kind.suffix for kind in EXPORT_FORMATS.values())
         selected = next(name for name, kind in EXPORT_FORMATS.items() if kind.label == label)

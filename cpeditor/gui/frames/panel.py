@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from cpeditor.base.problems import Error
 from cpeditor.base.task import Task
-from cpeditor.gui.document import Document
+from cpeditor.gui.document import Document, State
 from cpeditor.gui.frames.export import ExportCommand
 from cpeditor.gui.frames.options_form import OptionsForm
 from cpeditor.gui.frames.progress import ProgressStrip
@@ -67,7 +67,7 @@ class FramesPanel(QWidget):
         self.form.submitted.connect(self.generate_action.trigger)
         self.warnings.place_chosen.connect(document.reveal)
         self.job.progressed.connect(self._on_progress)
-        self.job.succeeded.connect(document.set_generated)
+        self.job.succeeded.connect(self._on_generated)
         self.job.failed.connect(self._on_failed)
         self.job.stopped.connect(self._on_stopped)
         self.job.running_changed.connect(self._show_state)
@@ -118,13 +118,17 @@ class FramesPanel(QWidget):
     def _on_failed(self, error: Error) -> None:
         dialogs.show_error(self, "No frames could be generated.", error)
 
+    def _on_generated(self, generated: "Generated") -> None:
+        model = self._document.model
+        self._document.step("Generate", State(model, generated.suite, generated.summary, model))
+
     def _on_stopped(self) -> None:
         self._document.announce("Stopped before there was a complete suite.")
 
     def _show_suite(self) -> None:
-        generated = self._document.generated
-        suite = generated.suite if generated else Suite((), ())
-        self.summary.setText(generated.summary if generated else "")
+        generated = self._document.suite
+        suite = generated or Suite((), ())
+        self.summary.setText(self._document.state.summary)
         self.table.show_suite(suite)
         self._pages.setCurrentWidget(self.table if generated else self.empty)
         self._show_warnings()
@@ -132,8 +136,8 @@ class FramesPanel(QWidget):
 
     def _show_warnings(self) -> None:
         """Those about the suite alone: the model's are under Problems already."""
-        generated, known = self._document.generated, set(self._document.problems)
-        warnings = [w for w in generated.suite.warnings if w not in known] if generated else []
+        generated, known = self._document.suite, set(self._document.problems)
+        warnings = [w for w in generated.warnings if w not in known] if generated else []
         self.warnings.show_problems(warnings)
         self.warnings.setVisible(bool(warnings))
         lines = min(len(warnings) + 1, _MOST_WARNING_LINES)
@@ -144,7 +148,7 @@ class FramesPanel(QWidget):
         self.generate_action.setEnabled(document.opened is not None and not running)
         self.stop_action.setEnabled(running and not self.job.stopping)
         self.progress.setVisible(running)
-        self._outcome.setVisible(document.generated is not None and not running)
+        self._outcome.setVisible(document.suite is not None and not running)
         if running:
             self.empty.say("Generating…", "Stop keeps the best complete suite found so far.")
         elif any(problem.is_error for problem in document.problems):

@@ -1,0 +1,1 @@
+"""Fields for expressions, and the plainer fields that they are built on."""

@@ -1,0 +1,124 @@
+"""A form whose rows can be added and removed, and the dialog that holds such forms."""
+
+from collections.abc import Callable, Iterable
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QHBoxLayout,
+    QPushButton,
+    QScrollArea,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from cpeditor.gui.kit import theme
+
+T = TypeVar("T")
+
+
+class Row(QWidget, Generic[T]):
+    """The fields for one value, with a button that removes them."""
+
+    changed = Signal()
+    removed = Signal()
+
+    def arrange(self, *fields: tuple[QWidget, int]) -> None:
+        """Each field comes with its share of the width."""
+        self.remove_button = QToolButton(autoRaise=True, toolTip="Remove")
+        self.remove_button.setAccessibleName("Remove")
+        theme.set_icon(self.remove_button, "close")
+        self.remove_button.clicked.connect(self.removed)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        for field, stretch in (*fields, (self.remove_button, 0)):
+            layout.addWidget(field, stretch)
+        self.fields = [*(field for field, _ in fields), self.remove_button]
+        self.setFocusProxy(self.fields[0])
+
+    def value(self) -> T:
+        raise NotImplementedError
+
+
+class RowList(QScrollArea, Generic[T]):
+    changed = Signal()
+
+    def __init__(
+        self, add_text: str, make_row: Callable[[T], Row[T]], blank: T, values: Iterable[T]
+    ) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(self.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.rows: list[Row[T]] = []
+        self._make_row, self._blank = make_row, blank
+        self.add_button = QPushButton(add_text, autoDefault=False)
+        theme.set_icon(self.add_button, "plus")
+        self.add_button.clicked.connect(self._add_blank)
+        body = QWidget()
+        self._layout = QVBoxLayout(body)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout.addWidget(self.add_button, alignment=Qt.AlignmentFlag.AlignLeft)
+        self._layout.addStretch()
+        self.setWidget(body)
+        for value in list(values) or [blank]:
+            self._add(value)
+
+    def values(self) -> tuple[T, ...]:
+        """Rows that were left untouched do not count."""
+        return tuple(value for row in self.rows if (value := row.value()) != self._blank)
+
+    def _add(self, value: T) -> None:
+        row = self._make_row(value)
+        self._layout.insertWidget(len(self.rows), row)
+        self.rows.append(row)
+        row.changed.connect(self.changed)
+        row.removed.connect(self._remove)
+        # Qt puts new widgets at the very end of the window's tab order.
+        last = self.add_button.previousInFocusChain()
+        for stop in (*row.fields, self.add_button):
+            if last:
+                QWidget.setTabOrder(last, stop)
+            last = stop
+
+    def _add_blank(self) -> None:
+        self._add(self._blank)
+        self.rows[-1].show()
+        self.rows[-1].setFocus()
+        QTimer.singleShot(0, self, self._scroll_to_end)
+
+    def _scroll_to_end(self) -> None:
+        self.ensureWidgetVisible(self.add_button)
+
+    def _remove(self) -> None:
+        row = self.sender()
+        assert isinstance(row, Row)
+        self.rows.remove(row)
+        self.add_button.setFocus()
+        row.hide()
+        row.deleteLater()
+        self.changed.emit()
+
+
+class FormDialog(QDialog):
+    """Fill `body`, then call `present`. It does not block, and is deleted when it closes."""
+
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.body = QVBoxLayout(self)
+        self.body.setSpacing(10)
+        standard = QDialogButtonBox.StandardButton
+        self._buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
+        self.ok_button = self._buttons.button(standard.Ok)
+        self._buttons.accepted.connect(self.accept)
+        self._buttons.rejected.connect(self.reject)
+
+    def present(self, width: int, height: int) -> None:
+        self.body.addWidget(self._buttons)
+        self.ok_button.setDefault(True)
+        self.resize(width, height)
+        self.open()

@@ -1,15 +1,31 @@
-"""Draws an outline row: name, badges, then dimmed notes."""
+"""Draws an outline row: name, problem marker and dimmed notes, with the marks at the far end."""
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QIcon, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from cpeditor.gui.kit import theme
 from cpeditor.gui.kit.badges import badge_width, is_selected, paint_badge
 from cpeditor.gui.kit.indexes import Index
 from cpeditor.gui.kit.theme import Tone
-from cpeditor.gui.outline.items import OutlineItems
+from cpeditor.gui.outline.items import Node, OutlineItems
+from cpeditor.gui.outline.rows import MARKS
+from cpeditor.model.edits import Mark
+from cpeditor.model.elements import Choice, Parameter
 
 _GAP = 6
+_MARKER = 16
+_FAINT = 0.45
+
+
+def badge_boxes(option: QStyleOptionViewItem) -> dict[Mark, QRect]:
+    """Each mark keeps its place whether it is set or not, so a second click takes it off."""
+    boxes, right = {}, option.rect.right()
+    for mark in reversed(MARKS):
+        width = badge_width(option, mark.capitalize())
+        right -= width + _GAP // 2
+        boxes[mark] = QRect(right, option.rect.top(), width, option.rect.height())
+    return boxes
 
 
 class RowDelegate(QStyledItemDelegate):
@@ -18,14 +34,14 @@ class RowDelegate(QStyledItemDelegate):
         self._items = items
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(0, option.fontMetrics.height() + 7)
+        return QSize(0, option.fontMetrics.height() + 9)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         option.widget.style().drawPrimitive(
             QStyle.PrimitiveElement.PE_PanelItemViewItem, option, painter, option.widget
         )
-        row = self._items.row_at(index)
-        why_dead = self._items.why_dead(row)
+        node = self._items.node_at(index)
+        why_dead = self._items.why_dead(node)
         palette = option.palette
         if is_selected(option):
             name_color = note_color = palette.highlightedText().color()
@@ -34,17 +50,41 @@ class RowDelegate(QStyledItemDelegate):
         else:
             name_color, note_color = palette.text().color(), palette.placeholderText().color()
         name_font = QFont(option.font)
-        name_font.setBold(row.bold)
+        name_font.setBold(isinstance(node.element, Parameter))
         name_font.setStrikeOut(bool(why_dead))
 
         free = option.rect.adjusted(3, 0, -3, 0)
-        widths = [badge_width(option, word) + _GAP for word in row.badges]
-        name_space = free.adjusted(0, 0, -sum(widths), 0)
-        free.setLeft(_paint_text(painter, name_space, row.name, name_font, name_color) + _GAP)
-        for word, width in zip(row.badges, widths, strict=True):
-            paint_badge(painter, option, free.left(), word)
-            free.adjust(width, 0, 0, 0)
-        _paint_text(painter, free, why_dead or "  ".join(row.notes), option.font, note_color)
+        if isinstance(node.element, Choice):
+            free.setRight(_paint_marks(painter, option, node) - _GAP)
+        marker = self._marker(option, node)
+        name_space = free.adjusted(0, 0, -_MARKER - _GAP if marker else 0, 0)
+        name_end = _paint_text(painter, name_space, node.element.name, name_font, name_color)
+        free.setLeft(name_end + _GAP)
+        if marker:
+            mode = QIcon.Mode.Selected if is_selected(option) else QIcon.Mode.Normal
+            marker.paint(painter, QRect(free.left(), free.top(), _MARKER, free.height()), mode=mode)
+            free.adjust(_MARKER + _GAP // 2, 0, 0, 0)
+        _paint_text(painter, free, why_dead or "  ".join(node.row.notes), option.font, note_color)
+
+    def _marker(self, option: QStyleOptionViewItem, node: Node) -> QIcon | None:
+        """A folded row stands for all that is inside it."""
+        nodes = [node] if option.state & QStyle.StateFlag.State_Open else node.walk()
+        problems = [problem for each in nodes for problem in self._items.problems_of(each)]
+        if any(problem.is_error for problem in problems):
+            return theme.icon("close-circle", Tone.ERROR)
+        return theme.icon("alert", Tone.WARNING) if problems else None
+
+
+def _paint_marks(painter: QPainter, option: QStyleOptionViewItem, node: Node) -> int:
+    """Returns where the first badge starts."""
+    offered = is_selected(option) or option.state & QStyle.StateFlag.State_MouseOver
+    left = option.rect.right()
+    for mark, box in badge_boxes(option).items():
+        if offered or mark in node.row.marks:
+            painter.setOpacity(1 if mark in node.row.marks else _FAINT)
+            paint_badge(painter, option, left := box.left(), mark.capitalize())
+    painter.setOpacity(1)
+    return left
 
 
 def _paint_text(painter: QPainter, space: QRect, text: str, font: QFont, color: QColor) -> int:

@@ -1,62 +1,150 @@
-"""The outline view, kept in step with the document's model and selection."""
+"""The outline with its add buttons, filter, hints and menus."""
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel
-from PySide6.QtWidgets import QTreeView
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QDockWidget,
+    QHBoxLayout,
+    QLineEdit,
+    QMenu,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
-from cpeditor.base.problems import Place, listed
 from cpeditor.gui.document import Document
-from cpeditor.gui.outline.delegate import RowDelegate
-from cpeditor.gui.outline.items import OutlineItems
+from cpeditor.gui.kit.widgets import ActionButton, EmptyState, action, label
+from cpeditor.gui.outline.commands import Commands
+from cpeditor.gui.outline.dragging import Dragging
+from cpeditor.gui.outline.naming import NameEditor
+from cpeditor.gui.outline.tree import OutlineTree
+from cpeditor.model.elements import Parameter
 
-_Selecting = QItemSelectionModel.SelectionFlag
+_HINT = "Enter: add another · F2: rename\nB, S, E: mark Base, Single, Error"
+_FIRST_STEPS = (
+    "A parameter is an input of what you test. Split it into categories, and those into "
+    "choices.\n\nOr paste cells from a spreadsheet: a column for each parameter, "
+    "with its name on top."
+)
 
 
-class OutlinePanel(QTreeView):
+class OutlinePanel(QWidget):
+    """In the lists of actions, None stands for a separator."""
+
     def __init__(self, document: Document) -> None:
-        super().__init__(headerHidden=True, uniformRowHeights=True, indentation=16)
-        self.setAccessibleName("Outline")
-        self._document = document
-        self._following_document = False
-        self.items = OutlineItems(self)
-        self.setModel(self.items)
-        self.setItemDelegate(RowDelegate(self.items))
-        self.setSelectionMode(QTreeView.SelectionMode.ExtendedSelection)
-        self.selectionModel().selectionChanged.connect(self._publish_selection)
-        document.model_changed.connect(self._show_model)
-        document.report_changed.connect(self._show_dead_choices)
-        document.selection_changed.connect(self._show_selection)
-        document.revealed.connect(self._reveal)
+        super().__init__()
+        self.tree = OutlineTree(document)
+        self.editor = NameEditor(document, self.tree)
+        self.dragging = Dragging(document, self.tree)
+        self.commands = do = Commands(document, self.tree, self.editor)
+        self.filter = QLineEdit(placeholderText="Filter by name", clearButtonEnabled=True)
+        self.filter.setAccessibleName("Filter the outline")
+        self.hint = label(_HINT, dim=True, wrap=True)
+        self.empty = EmptyState()
+        self.first_button = ActionButton(do.add[Parameter])
+        self.add_buttons = {kind: _tool_button(each) for kind, each in do.add.items()}
+        self.filter_action = action(
+            self, "&Filter Outline", self._focus_filter, shortcut=QKeySequence.StandardKey.Find
+        )
+        self.addAction(self.filter_action)
 
-    def _show_model(self) -> None:
-        self.items.show_model(self._document.model)
-        self.expandAll()
-        self._show_selection()
+        self._row_actions = [*do.add.values(), None, *do.mark.values(), None]
+        self._row_actions += [do.move_up, do.move_down, None]
+        self.model_actions: list[QAction | None] = [*self._row_actions, self.filter_action]
+        self.edit_actions: list[QAction | None] = [do.cut, do.copy, do.paste, do.duplicate, None]
+        self.edit_actions += [do.rename, do.delete, None, do.select_all]
+        self.tool_actions: list[QAction | None] = []
 
-    def _show_dead_choices(self) -> None:
-        report = self._document.report
-        dead_choices = report.dead_choices if report else ()
-        self.items.show_dead({dead.choice_id: _reason(dead.because) for dead in dead_choices})
+        self._lay_out()
+        self.setFocusProxy(self.tree)
+        self.filter.installEventFilter(self)
+        self.filter.textChanged.connect(self._apply_filter)
+        self.tree.unfiltering_wanted.connect(self.filter.clear)
+        self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.tree.customContextMenuRequested.connect(self._show_menu)
+        self.editor.hint_changed.connect(self._show_hint)
+        document.loaded.connect(self.filter.clear)
+        document.model_changed.connect(self._show_emptiness)
+        self._show_emptiness()
 
-    def _show_selection(self) -> None:
-        selection = QItemSelection()
-        for index in map(self.items.index_of, self._document.selection):
-            if index.isValid():
-                selection.select(index, index)
-        if set(selection.indexes()) != set(self.selectedIndexes()):
-            self._following_document = True
-            self.selectionModel().select(selection, _Selecting.ClearAndSelect)
-            self._following_document = False
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Keys that lead from the filter back to the tree."""
+        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
+            return False
+        if event.key() == Qt.Key.Key_Escape:
+            self.filter.clear()
+        elif event.key() not in (Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            return False
+        self.tree.setFocus()
+        return True
 
-    def _publish_selection(self) -> None:
-        if not self._following_document:
-            rows = map(self.items.row_at, self.selectedIndexes())
-            self._document.select(row.element_ids[0] for row in rows)
+    def _lay_out(self) -> None:
+        buttons = QHBoxLayout()
+        buttons.setSpacing(0)
+        for button in self.add_buttons.values():
+            buttons.addWidget(button)
+        buttons.addStretch()
+        centred = self.empty.layout()
+        assert isinstance(centred, QVBoxLayout)
+        centred.insertSpacing(centred.count() - 1, 8)
+        centred.insertWidget(
+            centred.count() - 1, self.first_button, 0, Qt.AlignmentFlag.AlignCenter
+        )
+        # Inside the tree, which thus keeps the focus and its keys when there are no rows.
+        QVBoxLayout(self.tree.viewport()).addWidget(self.empty)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(4, 2, 4, 4)
+        layout.setSpacing(4)
+        layout.addLayout(buttons)
+        layout.addWidget(self.filter)
+        layout.addWidget(self.tree, 1)
+        layout.addWidget(self.hint)
 
-    def _reveal(self, place: Place) -> None:
-        if (index := self.items.index_of(place.element_id)).isValid():
-            self.selectionModel().setCurrentIndex(index, _Selecting.NoUpdate)
-            self.scrollTo(index)
+    def _apply_filter(self, text: str) -> None:
+        self.tree.set_filter(text)
+        self._show_emptiness()
+
+    def _focus_filter(self) -> None:
+        self._come_forward()
+        self.filter.setFocus()
+        self.filter.selectAll()
+
+    def _come_forward(self) -> None:
+        if isinstance(dock := self.parentWidget(), QDockWidget):
+            dock.show()
+            dock.raise_()
+
+    def _show_hint(self, hint: str) -> None:
+        if hint:
+            self._come_forward()
+        self.hint.setText(hint or _HINT)
+        self._show_emptiness()
+
+    def _show_emptiness(self) -> None:
+        is_new = not self.tree.items.top
+        if is_new:
+            self.empty.say("Start with a parameter", _FIRST_STEPS)
+        else:
+            self.empty.say("", "No name matches the filter.")
+        self.first_button.setVisible(is_new)
+        self.hint.setVisible(not is_new)
+        self.empty.setVisible(self.tree.shows_nothing)
+
+    def _show_menu(self, point: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for each in (*self._row_actions, *self.edit_actions):
+            if each is None:
+                menu.addSeparator()
+            else:
+                menu.addAction(each)
+        menu.popup(self.tree.viewport().mapToGlobal(point))
 
 
-def _reason(because: tuple[str, ...]) -> str:
-    return f"Dead: ruled out by {listed(because)}" if because else "Dead: in no feasible frame"
+def _tool_button(command: QAction) -> QToolButton:
+    button = QToolButton(autoRaise=True)
+    button.setDefaultAction(command)
+    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    button.setIconSize(QSize(16, 16))
+    button.setAccessibleName(command.text().replace("&", ""))
+    return button

@@ -1,8 +1,13 @@
 """What the outline shows of each element."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from cpeditor.model.edits import Mark
 from cpeditor.model.elements import Category, Choice, Parameter
+from cpeditor.workflows.placing import Part
+
+MARKS: tuple[Mark, ...] = ("base", "single", "error")
 
 
 @dataclass(frozen=True)
@@ -10,28 +15,28 @@ class Row:
     """`element_ids` starts with the row's own element; the others have no row to themselves."""
 
     element_ids: tuple[int, ...]
-    name: str
-    description: str
-    notes: tuple[str, ...]
-    badges: tuple[str, ...] = ()
-    bold: bool = False
-    children: tuple["Row", ...] = ()
+    notes: tuple[str, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    children: Sequence[Part] = ()
 
 
-def parameter_row(parameter: Parameter) -> Row:
-    ids: tuple[int, ...] = (parameter.id,)
+def row_of(element: Part) -> Row:
+    if isinstance(element, Parameter):
+        return _parameter_row(element)
+    return _category_row(element) if isinstance(element, Category) else _choice_row(element)
+
+
+def _parameter_row(parameter: Parameter) -> Row:
     notes = _present(parameter.type, parameter.kind if parameter.kind != "input" else "")
-    children = tuple(map(_category_row, parameter.categories))
-    if parameter.is_short:
-        (only,) = children
-        ids, notes, children = ids + only.element_ids, notes + only.notes, only.children
-    return Row(ids, parameter.name, parameter.description, notes, bold=True, children=children)
+    if not parameter.is_short:
+        return Row((parameter.id,), notes, children=parameter.categories)
+    only = _category_row(parameter.categories[0])
+    return Row((parameter.id, *only.element_ids), notes + only.notes, children=only.children)
 
 
 def _category_row(category: Category) -> Row:
     notes = _present(category.condition and f"if {category.condition}")
-    children = tuple(map(_choice_row, category.choices))
-    return Row((category.id,), category.name, category.description, notes, children=children)
+    return Row((category.id,), notes, children=category.choices)
 
 
 def _choice_row(choice: Choice) -> Row:
@@ -40,10 +45,8 @@ def _choice_row(choice: Choice) -> Row:
         choice.condition and f"if {choice.condition}",
         choice.where and f"where {choice.where}",
     )
-    marks = {"Base": choice.base, "Single": choice.single, "Error": choice.error}
-    badges = tuple(word for word, marked in marks.items() if marked)
-    ids = tuple(element.id for element in choice.walk())
-    return Row(ids, choice.name, choice.description, notes, badges)
+    marks = tuple(mark for mark in MARKS if getattr(choice, mark))
+    return Row(tuple(element.id for element in choice.walk()), notes, marks)
 
 
 def _present(*notes: str) -> tuple[str, ...]:

@@ -1,0 +1,162 @@
+"""Which keys each kind of element shows, in what order, and how they reach the model."""
+
+from dataclasses import dataclass, replace
+from typing import Any, cast, get_args
+
+from cpeditor.formats.native.keys import KEYS, SHORT_FORM, Key
+from cpeditor.model import edits
+from cpeditor.model.elements import (
+    Category,
+    Choice,
+    Combination,
+    Element,
+    Generation,
+    Group,
+    Model,
+    Outcome,
+    Parameter,
+    Review,
+    Rule,
+)
+
+MARKS = get_args(edits.Mark)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A key of `kind`, which is the selected element's own or that of a part of it."""
+
+    kind: type[Element]
+    key: Key
+    caption: str
+    placeholder: str = ""
+    hint: str = ""
+    is_rare: bool = False
+
+    @property
+    def default(self) -> Any:
+        return getattr(_BLANKS[self.kind], self.key.attribute)
+
+    def owner(self, selected: Element) -> Element | None:
+        """What is edited. A review may not exist yet, so it is edited through what it reviews."""
+        if self.kind is Generation and isinstance(selected, Model):
+            return selected.generation
+        if self.kind is Category and isinstance(selected, Parameter):
+            return selected.categories[0] if selected.is_short else None
+        return selected
+
+    def value(self, owner: Element) -> Any:
+        holder = getattr(owner, "review", None) if self.kind is Review else owner
+        return getattr(holder, self.key.attribute) if holder else self.default
+
+    def written(self, model: Model, owner_id: int, value: Any) -> Model:
+        attribute = self.key.attribute
+        if self.kind is Choice and attribute in MARKS:
+            mark = cast(edits.Mark, attribute)
+            return edits.set_mark(model, [owner_id], mark, value)
+        if self.kind is Review:
+            before = getattr(model.elements[owner_id], "review", None) or Review()
+            review = replace(before, **{attribute: value})
+            return edits.update(model, owner_id, review=None if review == Review() else review)
+        return edits.update(model, owner_id, **{attribute: value})
+
+
+_BLANKS = {kind: kind() for kind in KEYS}
+_LITERALS_HINT = 'Words follow the type; "quoted text", [lists], {objects} and null are JSON.'
+
+
+def _entry(
+    kind: type[Element], name: str, caption: str = "", placeholder: str = "", hint: str = ""
+) -> Entry:
+    return Entry(kind, KEYS[kind][name], caption or name.capitalize(), placeholder, hint)
+
+
+def _rare(*entries: Entry) -> list[Entry]:
+    return [replace(entry, is_rare=True) for entry in entries]
+
+
+def _named(kind: type[Element]) -> list[Entry]:
+    return [_entry(kind, "name"), _entry(kind, "description")]
+
+
+def _aliases(kind: type[Element]) -> Entry:
+    return _entry(kind, "aliases", placeholder="Other spellings, with commas")
+
+
+_CATEGORY = [
+    Entry(Category, SHORT_FORM["if"], "Applies if", "Always"),
+    *_rare(_entry(Category, "ordered", "Ordered choices"), _aliases(Category)),
+]
+_REVIEW = _rare(
+    _entry(Review, "status", "Review status", "Not reviewed"),
+    _entry(Review, "comment", "Review comment"),
+    _entry(Review, "description", "Review description"),
+    _entry(Review, "of", "Review fingerprint"),
+)
+
+ENTRIES: dict[type[Element], list[Entry]] = {
+    Model: [
+        *_named(Model),
+        _entry(Generation, "criterion", "Default criterion", "Not set"),
+        _entry(Generation, "effort", "Default effort", "Not set"),
+        _entry(Generation, "errors", "Default error coverage", "Not set"),
+        _entry(Generation, "seed", "Default seed", "Not set"),
+        _entry(Generation, "count", "Frames in a random suite", "Not set"),
+        *_rare(_entry(Generation, "description", "Description of the defaults")),
+    ],
+    Parameter: [
+        *_named(Parameter),
+        _entry(Parameter, "type", placeholder="None"),
+        *_rare(_entry(Parameter, "kind"), _entry(Parameter, "places", "Decimal places")),
+        *_CATEGORY,
+    ],
+    Category: [*_named(Category), *_CATEGORY],
+    Choice: [
+        _entry(Choice, "name"),
+        *(_entry(Choice, mark) for mark in MARKS),
+        _entry(Choice, "description"),
+        _entry(Choice, "properties", placeholder="Names, with commas"),
+        _entry(Choice, "if", "Selector", "Always possible"),
+        _entry(Choice, "where", placeholder="Any value"),
+        _entry(Choice, "values", placeholder="One on each line", hint=_LITERALS_HINT),
+        *_rare(
+            _entry(Choice, "absent", "Input is absent"),
+            _entry(Choice, "outcome"),
+            _entry(Choice, "weight"),
+            _aliases(Choice),
+        ),
+        *_REVIEW,
+    ],
+    Rule: [
+        _entry(Rule, "name"),
+        _entry(Rule, "rule"),
+        _entry(Rule, "error", "Error rule"),
+        _entry(Rule, "description"),
+        *_rare(_entry(Rule, "outcome")),
+        *_REVIEW,
+    ],
+    Outcome: [
+        *_named(Outcome),
+        _entry(Outcome, "if", "Expected if", "Always"),
+        _entry(Outcome, "values", "Values", "status: 422", "One key: value on each line."),
+    ],
+    Group: [_entry(Group, "description")],
+    Combination: [],
+}
+
+
+def subject(model: Model, element_id: int) -> Element:
+    """The element on whose page this one's keys are."""
+    element = model.elements[element_id]
+    parent = model.parents.get(element_id)
+    is_short = isinstance(parent, Parameter) and parent.is_short
+    return parent if parent and (is_short or isinstance(element, Review | Generation)) else element
+
+
+def parts(element: Element) -> list[Element]:
+    """The element, and the others whose keys are on its page."""
+    if isinstance(element, Model):
+        return [element, element.generation]
+    if isinstance(element, Choice | Rule) or (isinstance(element, Parameter) and element.is_short):
+        return [element, *element.children()]
+    return [element]

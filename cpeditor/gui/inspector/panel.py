@@ -1,0 +1,119 @@
+"""The inspector: the selection's problems and keys, or the model's when nothing is selected."""
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
+
+from cpeditor.base.problems import Place, counted
+from cpeditor.gui.document import Document
+from cpeditor.gui.inspector.entries import parts, subject
+from cpeditor.gui.inspector.notices import Notices
+from cpeditor.gui.inspector.pages import MarksPage, Page
+from cpeditor.gui.kit.widgets import label
+from cpeditor.model.elements import Category, Choice, Combination, Element, Group, Outcome, Rule
+
+# The tables show and focus these themselves.
+_TABLED = (Rule, Outcome, Group, Combination)
+
+
+class InspectorPanel(QScrollArea):
+    wants_showing = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(widgetResizable=True)
+        self._document = document
+        self._pages: dict[type[Element], Page] = {}
+        self.page: Page | None = None
+        self.setAccessibleName("Inspector")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMinimumWidth(260)
+        self.title, self.context = label(heading=1.15), label(dim=True, wrap=True)
+        self.context.setMinimumWidth(1)
+        self.notices, self.marks = Notices(document), MarksPage(document)
+        content, heading = QWidget(), QVBoxLayout()
+        self._column = QVBoxLayout(content)
+        self._column.setContentsMargins(12, 10, 12, 12)
+        self._column.setSpacing(9)
+        self._column.addLayout(heading)
+        heading.setSpacing(1)
+        heading.addWidget(self.title)
+        heading.addWidget(self.context)
+        self._column.addWidget(self.notices)
+        self._column.addWidget(self.marks)
+        self._column.addStretch(1)
+        self.setWidget(content)
+        document.model_changed.connect(self._follow)
+        document.selection_changed.connect(self._follow)
+        document.report_changed.connect(self._follow)
+        document.revealed.connect(self._reveal)
+
+    def sizeHint(self) -> QSize:
+        return QSize(320, 480)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._refresh()
+
+    def _follow(self) -> None:
+        if self.isVisible():
+            self._refresh()
+
+    def _refresh(self) -> None:
+        model = self._document.model
+        subjects = (subject(model, i) for i in self._document.selection if i in model.elements)
+        selected = list({each.id: each for each in subjects}.values()) or [model]
+        only = selected[0] if len(selected) == 1 else None
+        choices = [] if only else [each for each in selected if isinstance(each, Choice)]
+        self._turn_to(only)
+        self.marks.setVisible(bool(choices))
+        self.marks.show_choices(choices)
+        self.notices.show_elements([part for each in selected for part in parts(each)])
+        if only:
+            is_required = isinstance(only, Combination)
+            title = "Required combination" if is_required else type(only).__name__
+            context = self._context(only)
+        else:
+            title = counted(len(selected), "choice" if choices == selected else "element")
+            marks = f"The marks apply to {counted(len(choices), 'choice')}. " if choices else ""
+            context = f"{marks}Select one to edit its details."
+        self.title.setText(title)
+        self.context.setText(context)
+        self.context.setVisible(bool(context))
+
+    def _turn_to(self, element: Element | None) -> None:
+        if element and type(element) not in self._pages:
+            self._pages[type(element)] = made = Page(self._document, type(element))
+            self._column.insertWidget(self._column.count() - 1, made)
+        before, self.page = self.page, self._pages[type(element)] if element else None
+        if before and before is not self.page:
+            # First, so that losing the focus finds nothing to commit in the middle of an undo.
+            before.show_element(None)
+            before.hide()
+        if self.page:
+            self.page.show_element(element)
+            self.page.show()
+
+    def _context(self, element: Element) -> str:
+        if isinstance(element, Choice | Category):
+            above = self._document.model.ancestry(element.id)[1:-1]
+            return "of " + ".".join(name for each in above if (name := getattr(each, "name", "")))
+        if isinstance(element, Group | Combination):
+            return "Its columns are edited in its table."
+        return ""
+
+    def _reveal(self, place: Place) -> None:
+        model = self._document.model
+        if place.element_id not in model.elements:
+            return
+        self._refresh()
+        is_tabled = isinstance(model.elements[place.element_id], _TABLED)
+        if place.attribute == "unread":
+            self.wants_showing.emit()
+            self.ensureVisible(0, 0)
+        elif self.page and not is_tabled and (field := self.page.field_at(place)):
+            self.wants_showing.emit()
+            field.setFocus()
+            self._column.activate()
+            self.ensureWidgetVisible(field)

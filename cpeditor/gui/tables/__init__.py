@@ -1,0 +1,1 @@
+"""The tables of rules, outcomes, groups and required combinations."""

@@ -1,0 +1,103 @@
+"""How the cells of a table are painted and edited."""
+
+from PySide6.QtCore import QAbstractItemModel, QObject, QPointF, Qt
+from PySide6.QtGui import QPainter, QPalette, QTextDocument, QTextLayout
+from PySide6.QtWidgets import (
+    QComboBox,
+    QSpinBox,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
+
+from cpeditor.base import limits
+from cpeditor.gui.document import Document
+from cpeditor.gui.expressions.editor import ExpressionEdit
+from cpeditor.gui.expressions.growing import GrowingEdit
+from cpeditor.gui.expressions.highlighting import Highlighter
+from cpeditor.gui.kit.badges import is_selected
+from cpeditor.gui.kit.indexes import Index
+from cpeditor.gui.tables.items import Editor, ElementItems
+
+# More than any screen shows of one line.
+_MOST_PAINTED = 600
+
+
+class CellDelegate(QStyledItemDelegate):
+    def __init__(self, document: Document, items: ElementItems, parent: QObject) -> None:
+        super().__init__(parent)
+        self._document, self._fields = document, items.fields
+        self._scratch = QTextDocument(self)
+        self._highlighter = Highlighter(self._scratch)
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if not option.text:
+            option.text = self._fields[index.column()].when_empty
+            option.palette.setBrush(QPalette.ColorRole.Text, option.palette.placeholderText())
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        is_expression = self._fields[index.column()].editor is Editor.EXPRESSION
+        # The colours would not stand out from the selection's.
+        if not (is_expression and index.data()) or is_selected(option):
+            super().paint(painter, option, index)
+            return
+        cell, style = QStyleOptionViewItem(option), option.widget.style()
+        self.initStyleOption(cell, index)
+        box = style.subElementRect(QStyle.SubElement.SE_ItemViewItemText, cell, cell.widget)
+        box.adjust(3, 0, -3, 0)
+        text = cell.fontMetrics.elidedText(
+            cell.text[:_MOST_PAINTED], Qt.TextElideMode.ElideRight, box.width()
+        )
+        cell.text = ""
+        style.drawControl(QStyle.ControlElement.CE_ItemViewItem, cell, painter, cell.widget)
+        self._scratch.setPlainText(text)
+        self._highlighter.rehighlight()
+        layout = QTextLayout(text, cell.font)
+        layout.setFormats(self._scratch.firstBlock().layout().formats())
+        layout.beginLayout()
+        line = layout.createLine()
+        layout.endLayout()
+        painter.save()
+        painter.setPen(cell.palette.text().color())
+        layout.draw(painter, QPointF(box.left(), box.top() + (box.height() - line.height()) / 2))
+        painter.restore()
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        field = self._fields[index.column()]
+        editor: QWidget
+        if field.editor is Editor.STRENGTH:
+            editor = QSpinBox(parent, minimum=1, maximum=limits.STRENGTH)
+        elif field.editor is Editor.OUTCOME:
+            editor = QComboBox(parent, editable=True)
+            editor.addItems(["", *(outcome.name for outcome in self._document.model.outcomes)])
+        else:
+            if field.editor is Editor.EXPRESSION:
+                editor = ExpressionEdit(self._document, field.attribute, parent)
+            else:
+                editor = GrowingEdit(parent)
+            editor.committed.connect(self._finish)
+        editor.setAccessibleName(field.title)
+        return editor
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        if not isinstance(editor, GrowingEdit):
+            super().setEditorData(editor, index)
+            return
+        editor.setText(index.data(Qt.ItemDataRole.EditRole))
+        if not isinstance(editor, ExpressionEdit):
+            editor.selectAll()
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        if isinstance(editor, GrowingEdit):
+            model.setData(index, editor.text())
+        else:
+            super().setModelData(editor, model, index)
+
+    def _finish(self) -> None:
+        editor = self.sender()
+        # When the focus leaves, Qt has committed or cancelled already.
+        if isinstance(editor, QWidget) and editor.hasFocus():
+            self.commitData.emit(editor)
+            self.closeEditor.emit(editor)

@@ -1,0 +1,148 @@
+"""A list of elements as the rows of a table."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt
+from PySide6.QtGui import QIcon
+
+from cpeditor.base.problems import Problem
+from cpeditor.gui.document import Document
+from cpeditor.gui.kit import theme
+from cpeditor.gui.kit.indexes import ROOT, Index
+from cpeditor.gui.kit.widgets import tooltip
+from cpeditor.model import edits
+from cpeditor.model.elements import Element
+
+_Role = Qt.ItemDataRole
+
+
+class Editor(Enum):
+    TEXT = auto()
+    EXPRESSION = auto()
+    FLAG = auto()
+    OUTCOME = auto()
+    STRENGTH = auto()
+    DIALOG = auto()
+
+
+@dataclass(frozen=True)
+class Field:
+    """One column. `share` is its part of the spare width; `when_empty` is shown dimmed."""
+
+    title: str
+    attribute: str
+    editor: Editor = Editor.TEXT
+    share: int = 0
+    when_empty: str = ""
+    spell: Callable[[Any], str] = str
+
+
+class ElementItems(QAbstractTableModel):
+    def __init__(
+        self, document: Document, noun: str, fields: Sequence[Field], parent: QObject
+    ) -> None:
+        super().__init__(parent)
+        self._document, self._noun, self.fields = document, noun, fields
+        self.elements: Sequence[Element] = ()
+        self.rows: dict[int, int] = {}
+        self.problems: dict[int, list[Problem]] = {}
+
+    def show_elements(self, elements: Sequence[Element]) -> None:
+        before = self.elements
+        if [each.id for each in elements] != [each.id for each in before]:
+            self.beginResetModel()
+            self.elements = elements
+            self.rows = {each.id: row for row, each in enumerate(elements)}
+            self.endResetModel()
+            return
+        self.elements = elements
+        if changed := [row for row, each in enumerate(elements) if each is not before[row]]:
+            last = self.index(changed[-1], len(self.fields) - 1)
+            self.dataChanged.emit(self.index(changed[0], 0), last)
+
+    def take_problems(self) -> bool:
+        """Whether any marker changed."""
+        before, self.problems = self.problems, {}
+        for problem in self._document.problems:
+            if problem.place and problem.place.element_id in self.rows:
+                self.problems.setdefault(problem.place.element_id, []).append(problem)
+        return self.problems != before
+
+    def column_of(self, attribute: str) -> int:
+        """What has no column of its own belongs to the widest."""
+        columns = range(len(self.fields))
+        own = (c for c in columns if self.fields[c].attribute == attribute)
+        return next(own, max(columns, key=lambda c: self.fields[c].share))
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.elements)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.fields)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
+    ) -> object:
+        if role != _Role.DisplayRole:
+            return None
+        is_title = orientation == Qt.Orientation.Horizontal
+        return self.fields[section].title if is_title else section + 1
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags, editor = super().flags(index), self.fields[index.column()].editor
+        if editor is Editor.FLAG:
+            return flags | Qt.ItemFlag.ItemIsUserCheckable
+        return flags if editor is Editor.DIALOG else flags | Qt.ItemFlag.ItemIsEditable
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
+        field = self.fields[index.column()]
+        value = getattr(self.elements[index.row()], field.attribute)
+        is_flag = field.editor is Editor.FLAG
+        match role:
+            case _Role.DisplayRole if not is_flag:
+                return field.spell(value).replace("\n", " ")
+            case _Role.EditRole:
+                return value
+            case _Role.CheckStateRole if is_flag:
+                return Qt.CheckState.Checked if value else Qt.CheckState.Unchecked
+            case _Role.DecorationRole:
+                return _marker(self._problems_at(index))
+            case _Role.ToolTipRole:
+                messages = (problem.message for problem in self._problems_at(index))
+                return tooltip("" if is_flag else field.spell(value), *messages)
+            case _Role.AccessibleDescriptionRole:
+                return " ".join(problem.message for problem in self._problems_at(index))
+        return None
+
+    def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
+        field, element = self.fields[index.column()], self.elements[index.row()]
+        if role == _Role.CheckStateRole:
+            value = Qt.CheckState(value) == Qt.CheckState.Checked
+        elif value != getattr(element, field.attribute) and isinstance(value, str):
+            value = value.strip()
+        return self.change(element.id, field.attribute, value)
+
+    def change(self, element_id: int, attribute: str, value: object) -> bool:
+        if element_id not in self.rows:
+            self._document.announce(f"That {self._noun.lower()} is no longer in the model.")
+            return False
+        return self._document.edit(
+            f"Change {self._noun}",
+            lambda model: edits.update(model, element_id, **{attribute: value}),
+        )
+
+    def _problems_at(self, index: Index) -> list[Problem]:
+        return [
+            problem
+            for problem in self.problems.get(self.elements[index.row()].id, ())
+            if problem.place and self.column_of(problem.place.attribute) == index.column()
+        ]
+
+
+def _marker(problems: Sequence[Problem]) -> QIcon | None:
+    if any(problem.is_error for problem in problems):
+        return theme.icon("close-circle", theme.Tone.ERROR)
+    return theme.icon("alert", theme.Tone.WARNING) if problems else None

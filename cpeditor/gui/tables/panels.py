@@ -1,0 +1,156 @@
+"""The tables of rules, outcomes, groups and required combinations."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QSplitter
+
+from cpeditor.base.problems import Place
+from cpeditor.gui.document import Document
+from cpeditor.gui.rule_builder.dialog import ask_condition, build_rule
+from cpeditor.gui.tables.base import ElementTable
+from cpeditor.gui.tables.dialogs import ColumnsDialog, Pair, ask_cells, ask_values
+from cpeditor.gui.tables.items import Editor, Field
+from cpeditor.model.elements import Combination, Element, Group, Model, Outcome, Rule
+
+_DESCRIPTION = Field("Description", "description", share=2)
+
+
+def _pairs(pairs: Sequence[Pair]) -> str:
+    return ", ".join(f"{key} = {value}" for key, value in pairs)
+
+
+class RulesPanel(ElementTable):
+    noun = "Rule"
+    fields = (
+        Field("Name", "name", share=3),
+        Field("Expression", "rule", Editor.EXPRESSION, share=7),
+        Field("Error rule", "error", Editor.FLAG),
+        Field("Outcome", "outcome", Editor.OUTCOME, share=2),
+        _DESCRIPTION,
+    )
+    empty_hint = (
+        "A rule keeps impossible combinations out of the suite. "
+        "Build Rule makes one by clicks; Add Rule lets you type it."
+    )
+
+    def elements_of(self, model: Model) -> Sequence[Element]:
+        return model.rules
+
+    def add(self) -> None:
+        self.insert([rule := Rule()])
+        self.start_editing(Place(rule.id, "rule"))
+
+    def own_commands(self) -> list[QAction]:
+        build = partial(build_rule, self.document, self)
+        self.build_action = self.command("Build Rule…", build, "auto-fix", "Ctrl+Shift+B")
+        self.reopen_action = self.command("Open in Builder…", self._reopen, "tune", "Ctrl+B")
+        return [self.build_action, self.reopen_action]
+
+    def update_commands(self) -> None:
+        super().update_commands()
+        self.reopen_action.setEnabled(len(self.selected()) == 1)
+
+    def _reopen(self) -> None:
+        (rule,) = self.selected()
+        assert isinstance(rule, Rule)
+        build_rule(self.document, self, rule)
+
+
+class OutcomesPanel(ElementTable):
+    noun = "Outcome"
+    fields = (
+        Field("Name", "name", share=2),
+        Field("Condition", "condition", Editor.EXPRESSION, share=5, when_empty="otherwise"),
+        Field("Values", "values", Editor.DIALOG, share=3, spell=_pairs),
+        _DESCRIPTION,
+    )
+    note = "Order matters: a frame expects the first outcome whose condition holds."
+    empty_hint = (
+        "An outcome is an expected result, such as “accepted”. "
+        "A frame expects the first one whose condition holds."
+    )
+
+    def elements_of(self, model: Model) -> Sequence[Element]:
+        return model.outcomes
+
+    def add(self) -> None:
+        self.insert([outcome := Outcome(name="Outcome")])
+        self.start_editing(Place(outcome.id, "name"))
+
+    def open_dialog(self, element: Element) -> None:
+        assert isinstance(element, Outcome)
+        ask_values(self, element.values, partial(self.items.change, element.id, "values"))
+
+    def own_commands(self) -> list[QAction]:
+        self.build_action = self.command("Build Condition…", self._build, "auto-fix", "Ctrl+B")
+        return [self.build_action]
+
+    def update_commands(self) -> None:
+        super().update_commands()
+        self.build_action.setEnabled(len(self.selected()) == 1)
+
+    def _build(self) -> None:
+        (outcome,) = self.selected()
+        assert isinstance(outcome, Outcome)
+        change = partial(self.items.change, outcome.id, "condition")
+        ask_condition(self.document, self, outcome.condition, change)
+
+
+class GroupsTable(ElementTable):
+    noun = "Group"
+    fields = (
+        Field("Columns", "columns", Editor.DIALOG, share=4, spell=", ".join),
+        Field("Strength", "strength", Editor.STRENGTH),
+        _DESCRIPTION,
+    )
+    empty_hint = "Columns that interact closely can be covered at a higher strength than the rest."
+
+    def elements_of(self, model: Model) -> Sequence[Element]:
+        return model.generation.groups
+
+    def add(self) -> None:
+        ColumnsDialog(self, self.document.model, (), self._add)
+
+    def open_dialog(self, element: Element) -> None:
+        assert isinstance(element, Group)
+        change = partial(self.items.change, element.id, "columns")
+        ColumnsDialog(self, self.document.model, element.columns, change)
+
+    def _add(self, columns: tuple[str, ...]) -> None:
+        self.insert([Group(columns=columns, strength=min(len(columns), Group.strength))])
+
+
+class CombinationsTable(ElementTable):
+    noun = "Required Combination"
+    fields = (Field("Choices held together", "cells", Editor.DIALOG, share=1, spell=_pairs),)
+    empty_hint = "Name choices that every suite must test together, such as those of a past fault."
+
+    def elements_of(self, model: Model) -> Sequence[Element]:
+        return model.generation.include
+
+    def add(self) -> None:
+        ask_cells(self, self.document.model, (), self._add)
+
+    def open_dialog(self, element: Element) -> None:
+        assert isinstance(element, Combination)
+        change = partial(self.items.change, element.id, "cells")
+        ask_cells(self, self.document.model, element.cells, change)
+
+    def _add(self, cells: tuple[Pair, ...]) -> None:
+        if cells:
+            self.insert([Combination(cells=cells)])
+
+
+class RequirementsPanel(QSplitter):
+    wants_showing = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(Qt.Orientation.Horizontal, childrenCollapsible=False)
+        self.groups, self.combinations = GroupsTable(document), CombinationsTable(document)
+        for table in (self.groups, self.combinations):
+            self.addWidget(table)
+            table.wants_showing.connect(self.wants_showing)
+        self.setSizes([1000, 1000])

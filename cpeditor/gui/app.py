@@ -5,18 +5,15 @@ import os
 import signal
 import sys
 import threading
-import traceback
-from functools import partial
 from pathlib import Path
-from types import TracebackType
 
 from PySide6.QtCore import QSettings, QTimer
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication
 
-from cpeditor.gui.kit import dialogs
+from cpeditor.gui.faults import report_fault
 from cpeditor.gui.kit.jobs import prepare_for_workers
 from cpeditor.gui.kit.theme import application_icon
-from cpeditor.gui.window import MainWindow
+from cpeditor.gui.window import new_window, quit_editor
 
 _WARM_UP_DELAY_MS = 300
 
@@ -29,12 +26,12 @@ def run(path: Path | None) -> int:
     QApplication.setWindowIcon(application_icon())
     prepare_for_workers(application)
 
-    window = MainWindow()
-    sys.excepthook = partial(_show_unexpected, window)
-    signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
+    window = new_window()
+    sys.excepthook = report_fault
+    signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, quit_editor))
     if path:
         window.files.open_path(path)
-    window.show()
+    QTimer.singleShot(0, window.offer_recovery)
     warming = threading.Thread(target=_warm_up, name="warm-up", daemon=True)
     QTimer.singleShot(_WARM_UP_DELAY_MS, warming.start)
 
@@ -50,17 +47,3 @@ def _warm_up() -> None:
     from cpeditor.tuples.warm_up import warm_up
 
     warm_up()
-
-
-def _show_unexpected(
-    window: MainWindow,
-    kind: type[BaseException],
-    error: BaseException,
-    trace: TracebackType | None,
-) -> None:
-    sys.__excepthook__(kind, error, trace)
-    # A fault in painting recurs with every repaint, and must not pile up messages.
-    if not isinstance(QApplication.activeModalWidget(), QMessageBox):
-        text = f"cpeditor met a fault of its own. Your model is still open.\n\n{error!r}"
-        details = "".join(traceback.format_exception(error))
-        dialogs.show_message(window, text, details, QMessageBox.Icon.Critical)

@@ -1,8 +1,10 @@
 """The open model and all that is known about it. Panels meet only here."""
 
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
@@ -19,6 +21,9 @@ from cpeditor.workflows.opening import OpenedModel
 
 if TYPE_CHECKING:
     from cpeditor.workflows.checking import CheckReport
+
+# A check waits this long, so that it does not slow the drawing of the edit that caused it.
+_CHECK_DELAY_SECONDS = 0.04
 
 
 @dataclass(frozen=True)
@@ -71,6 +76,10 @@ class Document(QObject):
         return self.suite is not None and not generate_alike(self.state.basis, self.model)
 
     @property
+    def is_modified(self) -> bool:
+        return not self.history.isClean()
+
+    @property
     def checking(self) -> bool:
         return self._check.running
 
@@ -85,6 +94,28 @@ class Document(QObject):
         self.history.clear()
         self.show(State(opened.model))
         self.loaded.emit()
+
+    def load_suite(self, suite: Suite, summary: str, is_current: bool) -> None:
+        """The opened model's stored suite arrives late, and counts as having always been there."""
+        assert self.opened
+        first = self.opened.model
+
+        def with_suite(state: State) -> State:
+            if state.suite is not None:
+                return state
+            renamed = suite_after_renames(suite, first, state.model)
+            return State(state.model, renamed, summary, first if is_current else None)
+
+        self._rewrite_history(with_suite)
+
+    def mark_saved(self, state: State, path: Path) -> None:
+        """`state` is what was written, which edits may have overtaken since."""
+        if state is self.state:
+            self.history.setClean()
+        else:
+            self.history.resetClean()
+        if path != self.model.path:
+            self._rewrite_history(lambda each: replace(each, model=replace(each.model, path=path)))
 
     def edit(self, label: str, change: Callable[[Model], Model], gesture: object = None) -> bool:
         """One named step of undo; successive ones with an equal `gesture`, such as typing, merge.
@@ -124,11 +155,26 @@ class Document(QObject):
             self.selection_changed.emit()
 
     def reveal(self, place: Place) -> None:
-        self.select([place.element_id])
-        self.revealed.emit(place)
+        if place.element_id in self.model.elements:  # A problem may be older than the last edit.
+            self.select([place.element_id])
+            self.revealed.emit(place)
 
     def announce(self, message: str) -> None:
         self.announced.emit(message)
+
+    def _rewrite_history(self, change: Callable[[State], State]) -> None:
+        steps = [self.history.command(index) for index in range(self.history.count())]
+        changed = {id(self.state): change(self.state)}
+
+        def rewritten(state: State) -> State:
+            if id(state) not in changed:
+                changed[id(state)] = change(state)
+            return changed[id(state)]
+
+        pairs = [(step, step.before, step.after) for step in steps if isinstance(step, _Step)]
+        for step, before, after in pairs:
+            step.before, step.after = rewritten(before), rewritten(after)
+        self.show(rewritten(self.state))
 
     def _on_checked(self, report: "CheckReport") -> None:
         self.report, self.problems = report, report.problems
@@ -144,7 +190,7 @@ class _Step(QUndoCommand):
 
     def __init__(self, document: Document, label: str, after: State, gesture: object) -> None:
         super().__init__(label)
-        self._document, self._before = document, document.state
+        self._document, self.before = document, document.state
         self.after, self.gesture = after, gesture
 
     def id(self) -> int:
@@ -154,17 +200,19 @@ class _Step(QUndoCommand):
         if not isinstance(other, _Step) or other.gesture != self.gesture:
             return False
         self.after = other.after
-        self.setObsolete(self.after == self._before)
+        self.setObsolete(self.after == self.before)
         return True
 
     def redo(self) -> None:
         self._document.show(self.after)
 
     def undo(self) -> None:
-        self._document.show(self._before)
+        self._document.show(self.before)
 
 
 def _check(model: Model, task: Task) -> "CheckReport":
+    time.sleep(_CHECK_DELAY_SECONDS)
+    task.check()
     from cpeditor.workflows.checking import check_model
 
     return check_model(model, task)

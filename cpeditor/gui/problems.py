@@ -11,6 +11,7 @@ class ProblemsPanel(QStackedWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
+        self._shown = document.problems
         self.list = ProblemList("Problems")
         self.list.setFrameShape(self.Shape.NoFrame)
         self.setFrameShape(self.Shape.StyledPanel)
@@ -22,6 +23,8 @@ class ProblemsPanel(QStackedWidget):
 
     def _refresh(self) -> None:
         problems = self._document.problems
-        self.list.show_problems(problems)
+        if problems != self._shown:  # Or the list would jump to its top with every edit.
+            self._shown = problems
+            self.list.show_problems(problems)
         self.empty.say("", "Checking the model…" if self._document.checking else "No problems")
         self.setCurrentWidget(self.list if problems else self.empty)

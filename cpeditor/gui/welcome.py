@@ -1,4 +1,4 @@
-"""What an empty window offers: Open, and the bundled examples."""
+"""What an empty window offers: New, Open, recent files and the bundled examples."""
 
 from pathlib import Path
 
@@ -10,25 +10,22 @@ from cpeditor.base.problems import counted
 from cpeditor.base.resources import examples
 from cpeditor.gui.kit import theme
 from cpeditor.gui.kit.widgets import ActionButton, label
-from cpeditor.model.elements import Model
 from cpeditor.workflows.opening import open_model
 
 _WIDTH = 560
+_MOST_RECENT = 3
 
 
-class ExampleCard(QPushButton):
+class FileCard(QPushButton):
     chosen = Signal(Path)
 
-    def __init__(self, path: Path, model: Model) -> None:
-        name = model.name or path.stem
+    def __init__(self, path: Path, name: str, size: str, description: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.setAccessibleDescription(model.description)
+        self.setAccessibleDescription(description)
         self._path = path
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        choices = sum(len(column.choices) for column in model.columns)
-        size = f"{counted(len(model.columns), 'category')}, {counted(choices, 'choice')}"
         title = QHBoxLayout()
         title.addWidget(label(name, heading=1.1), stretch=1)
         title.addWidget(label(size, dim=True))
@@ -36,8 +33,8 @@ class ExampleCard(QPushButton):
         self._layout.setContentsMargins(16, 11, 16, 11)
         self._layout.setSpacing(2)
         self._layout.addLayout(title)
-        if model.description:
-            self._layout.addWidget(label(model.description, dim=True, wrap=True))
+        if description:
+            self._layout.addWidget(label(description, dim=True, wrap=True))
         self.clicked.connect(self._choose)
 
     def sizeHint(self) -> QSize:
@@ -68,7 +65,7 @@ class ExampleCard(QPushButton):
 class WelcomeView(QScrollArea):
     path_chosen = Signal(Path)
 
-    def __init__(self, open_action: QAction) -> None:
+    def __init__(self, new_action: QAction, open_action: QAction, recent: list[Path]) -> None:
         super().__init__(widgetResizable=True)
         self.setAccessibleName("Welcome")
         self.setFrameShape(self.Shape.NoFrame)
@@ -81,23 +78,39 @@ class WelcomeView(QScrollArea):
         layout.addStretch(2)
         layout.addLayout(_masthead())
         layout.addSpacing(16)
-        self.open_button = ActionButton(open_action)
-        self.open_button.setMinimumSize(140, 34)
-        layout.addWidget(self.open_button, alignment=Qt.AlignmentFlag.AlignLeft)
+        self.new_button, self.open_button = ActionButton(new_action), ActionButton(open_action)
+        buttons = QHBoxLayout()
+        for button in (self.new_button, self.open_button):
+            button.setMinimumSize(140, 34)
+            buttons.addWidget(button)
+        buttons.addStretch()
+        layout.addLayout(buttons)
         layout.addSpacing(16)
+        self.recent_cards = [FileCard(p, p.name, "", str(p.parent)) for p in recent[:_MOST_RECENT]]
+        if recent:
+            layout.addWidget(label("Recent", heading=1.1))
+            for card in self.recent_cards:
+                layout.addWidget(card)
+            layout.addSpacing(16)
         layout.addWidget(label("Or start from an example", heading=1.1))
-        self.cards = {
-            stem: ExampleCard(path, open_model(path).model) for stem, path in examples().items()
-        }
+        self.cards = {stem: _example_card(path) for stem, path in examples().items()}
         for card in self.cards.values():
-            card.chosen.connect(self.path_chosen)
             layout.addWidget(card)
+        for card in (*self.recent_cards, *self.cards.values()):
+            card.chosen.connect(self.path_chosen)
         layout.addStretch(3)
 
         page = QWidget()
         page.setBackgroundRole(QPalette.ColorRole.Base)
         QHBoxLayout(page).addWidget(column)
         self.setWidget(page)
+
+
+def _example_card(path: Path) -> FileCard:
+    model = open_model(path).model
+    choices = sum(len(column.choices) for column in model.columns)
+    size = f"{counted(len(model.columns), 'category')}, {counted(choices, 'choice')}"
+    return FileCard(path, model.name or path.stem, size, model.description)
 
 
 def _masthead() -> QHBoxLayout:

@@ -1,69 +1,101 @@
 """The main window: puts the panels and their commands in place, and does nothing else."""
 
-from importlib.metadata import version
+from functools import partial
+from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QActionGroup, QCloseEvent
+from PySide6.QtCore import QEvent, QMimeData, QObject, QSize, Qt
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
-    QDockWidget,
+    QApplication,
     QMainWindow,
     QMenu,
-    QMessageBox,
     QStackedWidget,
     QTabWidget,
+    QToolButton,
+    QVBoxLayout,
     QWidget,
 )
 
+from cpeditor.gui.docks import Area, Docks
 from cpeditor.gui.document import Document
-from cpeditor.gui.file_commands import FileCommands
+from cpeditor.gui.edit_commands import EditCommands
+from cpeditor.gui.files.autosave import Autosave, offer_recovery
+from cpeditor.gui.files.change_notice import ChangeNotice
+from cpeditor.gui.files.commands import FileCommands, recent_files
 from cpeditor.gui.frames.panel import FramesPanel
-from cpeditor.gui.kit import dialogs
+from cpeditor.gui.inspector.panel import InspectorPanel
+from cpeditor.gui.kit.focus import commit_typing
 from cpeditor.gui.kit.jobs import Job
-from cpeditor.gui.kit.theme import APPEARANCES, Theme, application_icon
+from cpeditor.gui.kit.theme import Theme
 from cpeditor.gui.kit.widgets import action
+from cpeditor.gui.menus import appearance_menu, fill, show_about
 from cpeditor.gui.outline.panel import OutlinePanel
 from cpeditor.gui.problems import ProblemsPanel
 from cpeditor.gui.status import StatusBar
 from cpeditor.gui.welcome import WelcomeView
 
-_Area = Qt.DockWidgetArea
+# A window has no parent to keep it alive.
+_owned: list["MainWindow"] = []
 
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(acceptDrops=True)
         self.setWindowTitle("cpeditor")
+        self._may_close = False
         self.theme = Theme(self)
-        self.document = Document(self)
-        self.files = FileCommands(self.document, self)
+        self.document = document = Document(self)
+        self.files = FileCommands(document, self)
+        self.autosave = Autosave(document, self.files.keeper, self)
+        self.editing = EditCommands(document, self)
 
-        self.welcome = WelcomeView(self.files.open_action)
-        self.welcome.path_chosen.connect(self.files.open_path)
-        self.frames = FramesPanel(self.document)
-        self.tabs = QTabWidget()
-        self.tabs.setAccessibleName("Views")
-        self.tabs.addTab(self.frames, "Frames")
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.welcome)
-        self._pages.addWidget(self.tabs)
-        self.setCentralWidget(self._pages)
+        self.outline = OutlinePanel(document)
+        self.frames = FramesPanel(document)
+        self.inspector = InspectorPanel(document)
+        self.problems = ProblemsPanel(document)
+        self.status = StatusBar(document)
 
-        self.outline = OutlinePanel(self.document)
-        self.problems = ProblemsPanel(self.document)
-        self._docks: dict[QDockWidget, int] = {}
-        self.setCorner(Qt.Corner.BottomLeftCorner, _Area.LeftDockWidgetArea)
-        self.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
-        self._add_dock("Outline", self.outline, _Area.LeftDockWidgetArea, extent=380)
-        self._add_dock("Problems", self.problems, _Area.BottomDockWidgetArea, extent=120)
-
-        self.status = StatusBar(self.document)
+        self._docks = Docks(self)
+        self._docks.add("Outline", self.outline, Area.LeftDockWidgetArea, extent=350)
+        self._add_centre()
+        self._docks.add("Inspector", self.inspector, Area.RightDockWidgetArea, extent=320)
+        self._docks.add("Problems", self.problems, Area.BottomDockWidgetArea, extent=120)
         self.setStatusBar(self.status)
         self._add_tool_bar()
         self._add_menus()
-        self.resize(QSize(1280, 820).boundedTo(self.screen().availableSize()))
-        self.document.loaded.connect(self._on_loaded)
+
+        self.frames.generate_action.installEventFilter(self)
+        self.frames.generate_action.triggered.connect(partial(self._show_tab, self.frames))
+        document.loaded.connect(self._on_loaded)
+        document.model_changed.connect(self._show_title)
+        document.history.cleanChanged.connect(self._show_title)
+
+    def offer_recovery(self) -> None:
+        offer_recovery(self, self._free_autosave)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Shortcut:
+            self._commit_typing()
+        return False
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_files(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        for number, path in enumerate(_dropped_files(event.mimeData())):
+            (new_window() if number else self).files.open_path(path)
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close and self.files.keeper.has_work_at_risk:
+            event.ignore()
+            self.files.keeper.protect(self._close_regardless)
+            return
+        self._docks.remember()
+        self.notice.stop()
         jobs = self.findChildren(Job)
         for job in jobs:
             job.cancel()
@@ -71,87 +103,139 @@ class MainWindow(QMainWindow):
         self.hide()
         for job in jobs:
             job.join()
+        self.autosave.discard()
+        self.document.history.blockSignals(True)  # It would speak up while being destroyed.
+        if self in _owned:
+            self.destroyed.connect(partial(_forget, id(self)))
+            self.deleteLater()
         event.accept()
 
-    def _add_dock(self, title: str, panel: QWidget, area: _Area, extent: int) -> None:
-        """Docks stay hidden until there is a model; `extent` is the first width or height."""
-        dock = QDockWidget(title, self)
-        dock.setObjectName(title)
-        dock.setWidget(panel)
-        self.addDockWidget(area, dock)
-        dock.hide()
-        dock.toggleViewAction().setEnabled(False)
-        self._docks[dock] = extent
+    def _close_regardless(self) -> None:
+        self._may_close = True
+        self.close()
+
+    def _add_centre(self) -> None:
+        self.welcome = WelcomeView(self.files.new_action, self.files.open_action, recent_files())
+        self.welcome.path_chosen.connect(self.files.open_path)
+        self.notice = ChangeNotice(self.document, self.files.keeper)
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Views")
+        self.tabs.addTab(self.frames, "Frames")
+        self._work = QWidget()
+        layout = QVBoxLayout(self._work)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.notice)
+        layout.addWidget(self.tabs, stretch=1)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.welcome)
+        self._pages.addWidget(self._work)
+        self.setCentralWidget(self._pages)
 
     def _add_tool_bar(self) -> None:
-        self.tool_bar = self.addToolBar("Tool Bar")
-        self.tool_bar.setObjectName("Tool Bar")
-        self.tool_bar.setAccessibleName("Tool bar")
-        self.tool_bar.setMovable(False)
-        self.tool_bar.setIconSize(QSize(20, 20))
-        self.tool_bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.tool_bar.addAction(self.files.open_action)
-        self.tool_bar.addSeparator()
-        self.tool_bar.addActions([self.frames.generate_action, self.frames.stop_action])
-        self.tool_bar.addSeparator()
-        self.tool_bar.addAction(self.frames.export_action)
+        self.tool_bar = bar = self.addToolBar("Tool Bar")
+        bar.setObjectName("Tool Bar")
+        bar.setAccessibleName("Tool bar")
+        bar.setMovable(False)
+        bar.setIconSize(QSize(20, 20))
+        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        files, editing, frames = self.files, self.editing, self.frames
+        fill(bar, [files.new_action, files.open_action, files.save_action, None])
+        fill(bar, [editing.undo_action, editing.redo_action, None])
+        fill(bar, [frames.generate_action, frames.stop_action, None, frames.export_action])
+        # A tool button does not take the focus, so it would not end the typing by itself.
+        button = bar.widgetForAction(frames.generate_action)
+        assert isinstance(button, QToolButton)
+        button.pressed.connect(self._commit_typing)
 
     def _add_menus(self) -> None:
-        quit_action = action(self, "&Quit", self.close, shortcut="Ctrl+Q")
-        quit_action.setMenuRole(QAction.MenuRole.QuitRole)
-        file = self.menuBar().addMenu("&File")
-        file.addAction(self.files.open_action)
-        file.addMenu(self.files.examples_menu)
-        file.addSeparator()
-        file.addAction(self.frames.export_action)
-        file.addSeparator()
-        file.addAction(quit_action)
+        files, editing = self.files, self.editing
+        another = action(self, "New &Window", _open_empty_window, shortcut="Ctrl+Shift+N")
+        close = action(self, "&Close Window", self.close, shortcut="Ctrl+W")
+        leave = action(self, "&Quit", quit_editor, shortcut="Ctrl+Q")
+        leave.setMenuRole(QAction.MenuRole.QuitRole)
+        file = self._add_menu("&File", files.new_action, another, files.open_action)
+        fill(file, [files.recent_menu, files.examples_menu, None])
+        fill(file, [files.save_action, files.save_as_action, self.frames.export_action])
+        fill(file, [None, close, leave])
 
-        view = self.menuBar().addMenu("&View")
-        view.addActions([dock.toggleViewAction() for dock in self._docks])
-        view.addAction(self.tool_bar.toggleViewAction())
-        view.addSeparator()
-        self._fill_appearance_menu(view.addMenu("&Appearance"))
+        edit = self._add_menu("&Edit", editing.undo_action, editing.redo_action, None)
+        fill(edit, editing.routed_actions)
+        edit.aboutToShow.connect(editing.refresh)
+        self._add_menu("&Model", *self.outline.model_actions)
+        suite = self._add_menu("&Suite", self.frames.generate_action, self.frames.stop_action)
+        fill(suite, [None, *self.frames.suite_actions])
+        suite.aboutToShow.connect(self._commit_typing)
 
-        suite = self.menuBar().addMenu("&Suite")
-        suite.addActions([self.frames.generate_action, self.frames.stop_action])
+        view = self._add_menu("&View")
+        for index in range(self.tabs.count()):
+            show = partial(self._show_tab, self.tabs.widget(index))
+            view.addAction(
+                action(self, self.tabs.tabText(index), show, shortcut=f"Ctrl+{index + 1}")
+            )
+        fill(view, [None, *(dock.toggleViewAction() for dock in self._docks.all)])
+        reset = action(self, "Reset &Layout", self._docks.reset)
+        fill(view, [self.tool_bar.toggleViewAction(), reset])
+        fill(view, [None, appearance_menu(self.theme, self)])
 
-        about = action(self, "&About cpeditor", self._show_about)
+        about = action(self, "&About cpeditor", lambda: show_about(self))
         about.setMenuRole(QAction.MenuRole.AboutRole)
-        self.menuBar().addMenu("&Help").addAction(about)
+        self._add_menu("&Help", about)
 
-    def _fill_appearance_menu(self, menu: QMenu) -> None:
-        group = QActionGroup(menu)
-        for appearance in APPEARANCES:
-            entry = group.addAction(f"&{appearance.capitalize()}")
-            entry.setData(appearance)
-            entry.setCheckable(True)
-            entry.setChecked(appearance == self.theme.appearance)
-        group.triggered.connect(self._choose_appearance)
-        menu.addActions(group.actions())
+    def _add_menu(self, title: str, *entries: QAction | QMenu | None) -> QMenu:
+        menu = self.menuBar().addMenu(title)
+        fill(menu, entries)
+        return menu
 
-    def _choose_appearance(self, entry: QAction) -> None:
-        self.theme.choose(entry.data())
+    def _show_tab(self, panel: QWidget | None, _checked: bool = False) -> None:
+        if panel:
+            self.tabs.setCurrentWidget(panel)
 
-    def _show_about(self) -> None:
-        text = f"cpeditor {version('cpeditor')}\n\nAn editor for category-partition test design."
-        box = dialogs.show_message(self, text, icon=QMessageBox.Icon.NoIcon)
-        box.setIconPixmap(application_icon().pixmap(64, 64))
+    def _commit_typing(self) -> None:
+        commit_typing(self)
+
+    def _free_autosave(self) -> Autosave:
+        is_free = self.document.opened is None and not self.files.keeper.busy
+        return (self if is_free else new_window()).autosave
+
+    def _show_title(self) -> None:
+        if self.document.opened:
+            # Qt takes a lone [*] for the place of the modified marker.
+            title = self.document.title.replace("[*]", "[*][*]")
+            self.setWindowTitle(f"{title}[*] – cpeditor")
+            self.setWindowFilePath(str(self.document.model.path or ""))
+            self.setWindowModified(self.document.is_modified)
 
     def _on_loaded(self) -> None:
-        # Qt takes a lone [*] for the place of the modified marker.
-        title = self.document.title.replace("[*]", "[*][*]")
-        self.setWindowTitle(f"{title} – cpeditor")
-        self.setWindowFilePath(str(self.document.model.path or ""))
-        if self._pages.currentWidget() is self.welcome:
-            self._pages.setCurrentWidget(self.tabs)
-            self._show_docks()
+        self._show_title()
+        self._pages.setCurrentWidget(self._work)
+        self._docks.bring_in()
         self.outline.setFocus()
 
-    def _show_docks(self) -> None:
-        for dock, extent in self._docks.items():
-            dock.toggleViewAction().setEnabled(True)
-            dock.show()
-            below = self.dockWidgetArea(dock) == _Area.BottomDockWidgetArea
-            direction = Qt.Orientation.Vertical if below else Qt.Orientation.Horizontal
-            self.resizeDocks([dock], [extent], direction)
+
+def new_window() -> MainWindow:
+    _owned.append(window := MainWindow())
+    window.show()
+    return window
+
+
+def open_windows() -> list[MainWindow]:
+    windows = QApplication.topLevelWidgets()
+    return [each for each in windows if isinstance(each, MainWindow) and each.isVisible()]
+
+
+def quit_editor() -> None:
+    """Each window with unsaved changes stays to ask about them."""
+    for window in open_windows():
+        window.close()
+
+
+def _open_empty_window() -> None:
+    new_window()
+
+
+def _forget(identity: int, _window: object = None) -> None:
+    _owned[:] = [window for window in _owned if id(window) != identity]
+
+
+def _dropped_files(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]

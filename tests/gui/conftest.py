@@ -9,13 +9,14 @@ from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
 from cpeditor.gui.window import MainWindow
-from tests.gui.driver import Driver
+from tests.gui.driver import Driver, give_up_changes
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 
 @pytest.fixture(autouse=True)
-def _private_settings(qapp, tmp_path):
+def _private_settings(qapp, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     qapp.setOrganizationName("cpeditor")
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(
@@ -37,7 +38,7 @@ def _nothing_leaks(qapp):
 @pytest.fixture
 def window(qtbot):
     window = MainWindow()
-    qtbot.addWidget(window)
+    qtbot.addWidget(window, before_close_func=give_up_changes)
     with qtbot.waitActive(window):
         window.show()
         window.activateWindow()

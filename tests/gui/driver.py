@@ -3,6 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QListView, QMessageBox
 
+from cpeditor.gui.kit.focus import commit_typing
+
 # Long enough for the kernels' first compilation on a busy machine.
 PATIENCE_MS = 120_000
 
@@ -14,6 +16,11 @@ class Driver:
 
     def wait(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+
+    def activate(self):
+        """No window manager does this off screen once a dialog has closed."""
+        self.window.activateWindow()
+        self.wait(self.window.isActiveWindow)
 
     def click(self, widget):
         assert widget.isVisible()
@@ -47,6 +54,14 @@ class Driver:
         self.click(box.button(QMessageBox.StandardButton.Ok))
         return text
 
+    def answer(self, text):
+        """Click a button of the question on show, and return the question."""
+        box = self.dialog(QMessageBox)
+        question = box.text()
+        (button,) = [b for b in box.buttons() if b.text().replace("&", "") == text]
+        self.click(button)
+        return question
+
     def answer_file_dialog(self, path):
         dialog = self.dialog(QFileDialog)
         name = dialog.findChild(QLineEdit, "fileNameEdit")
@@ -63,7 +78,20 @@ class Driver:
         with self.qtbot.waitSignal(self.document.loaded, timeout=PATIENCE_MS):
             self.choose_from_menu("File", "Open…")
             self.answer_file_dialog(path)
-        self.wait(lambda: not self.document.checking)
+            if self.document.is_modified:
+                self.answer("Don’t Save")
+        self.settle()
+
+    def new(self):
+        self.click(self.window.welcome.new_button)
+        self.settle()
+
+    def save(self):
+        self.choose_from_menu("File", "Save")
+        self.settle()
+
+    def settle(self):
+        self.wait(lambda: not self.document.checking and not self.window.files.keeper.busy)
 
     def open_example(self, stem):
         with self.qtbot.waitSignal(self.document.loaded, timeout=PATIENCE_MS):
@@ -87,6 +115,13 @@ class Driver:
             {headers[column]: items.index(row, column).data() for column in columns}
             for row in range(items.rowCount())
         ]
+
+
+def give_up_changes(window):
+    """So that the window closes without a question."""
+    window.files.keeper.stop()
+    commit_typing(window)
+    window.document.history.setClean()
 
 
 def grid_model(columns, choices):

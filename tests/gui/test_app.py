@@ -35,7 +35,7 @@ sys.exit(run(Path(sys.argv[2]) if sys.argv[2:] else None))
 def run_editor(folder, *arguments, ready, seen):
     script = RUN_AND_CLOSE.format(ready=ready, seen=seen)
     command = [sys.executable, "-c", script, folder, *arguments]
-    environment = {**os.environ, "QT_QPA_PLATFORM": "offscreen"}
+    environment = {**os.environ, "QT_QPA_PLATFORM": "offscreen", "XDG_DATA_HOME": str(folder)}
     done = subprocess.run(command, capture_output=True, text=True, timeout=120, env=environment)
     assert done.returncode == 0, done.stderr
     assert "Traceback" not in done.stderr

@@ -25,7 +25,7 @@ def test_an_empty_window_offers_the_examples_and_nothing_that_needs_a_model(wind
 
 def test_one_click_opens_an_example(user, window):
     user.open_example("triangle")
-    assert window.windowTitle() == "Triangle – cpeditor"
+    assert window.windowTitle() == "Triangle[*] – cpeditor"
     assert not window.welcome.isVisible()
     assert window.outline.isVisible()
     assert window.status.frames.text().startswith("31 of ")

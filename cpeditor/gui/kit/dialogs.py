@@ -26,6 +26,25 @@ def show_message(
     return box
 
 
+def ask(
+    parent: QWidget, text: str, *answers: tuple[str, QMessageBox.ButtonRole, Callable[[], object]]
+) -> None:
+    """Each answer is a button and what it does. Enter gives the first, and Escape the last."""
+    box = QMessageBox(QMessageBox.Icon.Question, "cpeditor", text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    buttons = [box.addButton(label, role) for label, role, _ in answers]
+    box.setDefaultButton(buttons[0])
+    box.setEscapeButton(buttons[-1])
+
+    def answered() -> None:
+        clicked = box.clickedButton()
+        answers[buttons.index(clicked) if clicked in buttons else -1][2]()
+
+    box.finished.connect(answered)
+    box.open()
+
+
 def show_error(parent: QWidget, headline: str, error: Error) -> None:
     paragraphs = [headline, *map(_paragraph, error.problems[:_MOST_PROBLEMS_SHOWN])]
     details = ""

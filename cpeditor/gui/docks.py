@@ -1,0 +1,64 @@
+"""The window's docks, and the memory of where they were."""
+
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
+
+Area = Qt.DockWidgetArea
+_GEOMETRY_SETTING, _LAYOUT_SETTING = "geometry", "layout"
+
+
+class Docks:
+    """They stay hidden until there is a model."""
+
+    def __init__(self, window: QMainWindow) -> None:
+        self._window = window
+        self._homes: dict[QDockWidget, tuple[Area, int]] = {}
+        self._in_use = False
+        window.setCorner(Qt.Corner.BottomLeftCorner, Area.LeftDockWidgetArea)
+        window.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
+        if not window.restoreGeometry(_remembered(_GEOMETRY_SETTING)):
+            window.resize(QSize(1440, 860).boundedTo(window.screen().availableSize()))
+
+    @property
+    def all(self) -> list[QDockWidget]:
+        return list(self._homes)
+
+    def add(self, title: str, panel: QWidget, area: Area, extent: int) -> QDockWidget:
+        """`extent` is the first width or height."""
+        dock = QDockWidget(title, self._window)
+        dock.setObjectName(title)
+        dock.setWidget(panel)
+        self._window.addDockWidget(area, dock)
+        dock.hide()
+        dock.toggleViewAction().setEnabled(False)
+        self._homes[dock] = area, extent
+        return dock
+
+    def bring_in(self) -> None:
+        if not self._in_use:
+            self._in_use = True
+            self.reset()
+            self._window.restoreState(_remembered(_LAYOUT_SETTING))
+
+    def reset(self) -> None:
+        if not self._in_use:
+            return
+        for dock, (area, _) in self._homes.items():
+            dock.toggleViewAction().setEnabled(True)
+            dock.setFloating(False)
+            self._window.addDockWidget(area, dock)
+            dock.show()
+        for dock, (area, extent) in self._homes.items():
+            below = area == Area.BottomDockWidgetArea
+            direction = Qt.Orientation.Vertical if below else Qt.Orientation.Horizontal
+            self._window.resizeDocks([dock], [extent], direction)
+
+    def remember(self) -> None:
+        QSettings().setValue(_GEOMETRY_SETTING, self._window.saveGeometry())
+        if self._in_use:
+            QSettings().setValue(_LAYOUT_SETTING, self._window.saveState())
+
+
+def _remembered(setting: str) -> QByteArray:
+    value = QSettings().value(setting)
+    return value if isinstance(value, QByteArray) else QByteArray()

@@ -1,0 +1,1 @@
+"""The document's life on disk: opening, saving, outside changes and recovery."""

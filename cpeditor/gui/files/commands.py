@@ -1,0 +1,96 @@
+"""The File menu's commands, and the list of recent files."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QWidget
+
+from cpeditor.base.resources import examples
+from cpeditor.gui.document import Document
+from cpeditor.gui.files.keeper import Keeper
+from cpeditor.gui.kit import dialogs
+from cpeditor.gui.kit.widgets import action
+from cpeditor.workflows.opening import MODEL_FORMATS
+
+_Key = QKeySequence.StandardKey
+_RECENT_SETTING = "recent"
+_MOST_RECENT = 10
+
+
+def recent_files() -> list[Path]:
+    names = QSettings().value(_RECENT_SETTING, [], list)
+    return [Path(name) for name in names] if isinstance(names, list) else []
+
+
+class FileCommands(QObject):
+    def __init__(self, document: Document, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        self.keeper = keeper = Keeper(document, window)
+        self.new_action = action(
+            self, "&New", keeper.new, icon="file-plus-outline", shortcut=_Key.New, tip="New model"
+        )
+        self.open_action = action(
+            self,
+            "&Open…",
+            self._choose_file,
+            icon="folder-open-outline",
+            shortcut=_Key.Open,
+            tip="Open a model",
+        )
+        self.save_action = action(
+            self,
+            "&Save",
+            lambda: keeper.save(),
+            icon="content-save-outline",
+            shortcut=_Key.Save,
+            tip="Save the model, and its frames beside it",
+        )
+        self.save_as_action = action(
+            self, "Save &As…", lambda: keeper.save_as(), shortcut="Ctrl+Shift+S"
+        )
+        self._allow_saving(False)
+        document.loaded.connect(self._allow_saving)
+
+        self.examples_menu = QMenu("Open E&xample", window)
+        for stem, path in examples().items():
+            self.examples_menu.addAction(stem.replace("_", " ").capitalize()).setData(str(path))
+        self.recent_menu = QMenu("Open &Recent", window)
+        self.recent_menu.aboutToShow.connect(self._list_recent)
+        for menu in (self.examples_menu, self.recent_menu):
+            menu.triggered.connect(self._open_entry)
+        keeper.stored.connect(self._remember)
+
+    def open_path(self, path: Path) -> None:
+        self.keeper.open(path)
+
+    def _allow_saving(self, allowed: bool = True) -> None:
+        self.save_action.setEnabled(allowed)
+        self.save_as_action.setEnabled(allowed)
+
+    def _choose_file(self) -> None:
+        kinds = {kind.label: kind.suffixes for kind in MODEL_FORMATS.values()}
+        every_suffix = [suffix for suffixes in kinds.values() for suffix in suffixes]
+        dialogs.choose_file_to_open(
+            self._window, "Open Model", {"All models": every_suffix, **kinds}, self.open_path
+        )
+
+    def _open_entry(self, entry: QAction) -> None:
+        if entry.data():
+            self.open_path(Path(entry.data()))
+
+    def _remember(self) -> None:
+        if path := self.keeper.storage.path:
+            paths = list(dict.fromkeys([path, *recent_files()]))[:_MOST_RECENT]
+            QSettings().setValue(_RECENT_SETTING, list(map(str, paths)))
+
+    def _list_recent(self) -> None:
+        menu, paths = self.recent_menu, recent_files()
+        menu.clear()
+        for path in paths:
+            menu.addAction(f"{path.name} – {path.parent}".replace("&", "&&")).setData(str(path))
+        menu.addSeparator()
+        clear = menu.addAction("&Clear List")
+        clear.setEnabled(bool(paths))
+        clear.triggered.connect(lambda: QSettings().remove(_RECENT_SETTING))

@@ -1,7 +1,7 @@
 """Draws an outline row: name, problem marker and dimmed notes, with the marks at the far end."""
 
-from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QIcon, QPainter
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QIcon, QPainter, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from cpeditor.gui.kit import theme
@@ -14,8 +14,7 @@ from cpeditor.model.edits import Mark
 from cpeditor.model.elements import Choice, Parameter
 
 _GAP = 6
-_MARKER = 16
-_FAINT = 0.45
+_MARKER = 14
 
 
 def badge_boxes(option: QStyleOptionViewItem) -> dict[Mark, QRect]:
@@ -80,11 +79,28 @@ def _paint_marks(painter: QPainter, option: QStyleOptionViewItem, node: Node) ->
     offered = is_selected(option) or option.state & QStyle.StateFlag.State_MouseOver
     left = option.rect.right()
     for mark, box in badge_boxes(option).items():
-        if offered or mark in node.row.marks:
-            painter.setOpacity(1 if mark in node.row.marks else _FAINT)
+        if mark in node.row.marks:
             paint_badge(painter, option, left := box.left(), mark.capitalize())
-    painter.setOpacity(1)
+        elif offered:
+            _paint_offer(painter, option, box, mark.capitalize())
+            left = box.left()
     return left
+
+
+def _paint_offer(painter: QPainter, option: QStyleOptionViewItem, box: QRect, word: str) -> None:
+    """A mark that is not set: an empty, dashed outline in the colour of the row's text."""
+    ink = option.palette.highlightedText() if is_selected(option) else option.palette.text()
+    font = QFont(option.font)
+    font.setPointSizeF(font.pointSizeF() * 0.85)
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setFont(font)
+    painter.setPen(QPen(ink, 1, Qt.PenStyle.DashLine))
+    painter.setOpacity(0.4)
+    painter.drawRoundedRect(QRectF(box).adjusted(0.5, 4.5, -0.5, -5.5), 4, 4)
+    painter.setOpacity(0.8 if is_selected(option) else 0.6)
+    painter.drawText(box.adjusted(0, 0, 0, -1), Qt.AlignmentFlag.AlignCenter, word)
+    painter.restore()
 
 
 def _paint_text(painter: QPainter, space: QRect, text: str, font: QFont, color: QColor) -> int:

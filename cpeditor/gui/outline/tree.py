@@ -75,8 +75,11 @@ class OutlineTree(QTreeView):
     def make_current(self, element_id: int) -> None:
         """Put the keyboard's cursor on a row, without selecting or scrolling."""
         self.setAutoScroll(False)
-        self.selectionModel().setCurrentIndex(self.items.index_of(element_id), _Selecting.NoUpdate)
+        with self._not_by_the_user():
+            # The view's own method, unlike the selection model's, also moves Shift's anchor.
+            self.setCurrentIndex(self.items.index_of(element_id))
         self.setAutoScroll(True)
+        self._show_selection()
 
     def show_draft(self, draft: Draft | None) -> None:
         self.draft = draft
@@ -90,6 +93,13 @@ class OutlineTree(QTreeView):
             self._apply_filter()
             self._unfold([node for node in self.items.nodes.values() if node.children])
         self._show_selection()
+
+    def selectAll(self) -> None:
+        """Under a filter, only the matches: their ancestors also hold what is hidden."""
+        nodes = (node for top in self.items.top for node in top.walk())
+        self._document.select(
+            node.element.id for node in nodes if self._filter in node.element.name.casefold()
+        )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -166,7 +176,7 @@ class OutlineTree(QTreeView):
             self.draft = None
         # Qt scrolls to the row that takes a removed current row's place.
         self.setAutoScroll(False)
-        had_selection = self.selectionModel().hasSelection()
+        heir = None if self._document.selection else self._heir()
         with self._not_by_the_user():
             if grown := self.items.show_model(model, self.draft):
                 # With a layout pending, Qt only notes each expansion.
@@ -175,12 +185,19 @@ class OutlineTree(QTreeView):
             self._apply_filter()
         self.setAutoScroll(True)
         self._show_selection()
-        # When the selection is deleted, work goes on from the neighbouring row.
-        current = self.currentIndex()
-        if had_selection and not self._document.selection and current.isValid():
-            heir = self.items.node_at(current).element.id
-            if heir in model.elements:
-                self._document.select([heir])
+        if heir and not self._filter:  # There the heir may hold rows that are hidden.
+            self._document.select([heir])
+            self.make_current(heir)
+
+    def _heir(self) -> int | None:
+        """The nearest row that outlives a deleted selection, so that work goes on from there."""
+        for index in self.selectedIndexes()[:1]:
+            parent = self.items.node_at(index.parent()) if index.parent().isValid() else None
+            siblings = parent.children if parent else self.items.top
+            for node in (*siblings[index.row() :], *reversed(siblings[: index.row()]), parent):
+                if node and node.element.id in self._document.model.elements:
+                    return node.element.id
+        return None
 
     def _unfold(self, nodes: Sequence[Node]) -> None:
         for node in nodes:

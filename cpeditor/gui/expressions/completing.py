@@ -82,6 +82,13 @@ class CompletingEdit(GrowingEdit):
         if self.is_offering and event.key() not in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             event.accept()
 
+    def focusNextPrevChild(self, next: bool) -> bool:
+        """Refusing here is what lets Tab reach `keyPressEvent`."""
+        if next and self.is_offering:
+            return False
+        self._close_popup()
+        return super().focusNextPrevChild(next)
+
     def _popup_takes(self, event: QKeyEvent) -> bool:
         if not (self.popup and self.is_offering):
             return False

@@ -22,6 +22,8 @@ from cpeditor.gui.kit.widgets import label, tooltip
 from cpeditor.model.elements import Element
 from cpeditor.workflows.expressions import Completion
 
+_DRAFT_NOTICE = "Not applied. Correct it, or press Escape to drop it."
+
 
 class Field(QWidget):
     """`owner_id` is the element whose value is on show, and so the only one that it writes to."""
@@ -139,7 +141,7 @@ class TextField(Field):
         self._stored = notation.shown(self.entry.key.kind, self.entry.value(owner)) if owner else ""
         if not is_same:
             self._edit.setText(self._drafts.pop(owner.id, self._stored) if owner else "")
-            self._explain()
+            self.notice.say(_DRAFT_NOTICE if self.is_pending else "")
         elif not is_pending and self._stored != before:
             self._edit.setText(self._stored)
 

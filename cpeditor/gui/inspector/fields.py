@@ -122,7 +122,8 @@ class TextField(Field):
         return self._edit.text() != self._stored
 
     def add_button(self, icon: str, name: str, run: Callable[[], None]) -> QToolButton:
-        button = QToolButton(toolTip=name)
+        button = QToolButton()
+        button.setToolTip(name)
         button.setAccessibleName(name)
         theme.set_icon(button, icon)
         button.clicked.connect(run)

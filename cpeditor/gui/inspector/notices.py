@@ -76,7 +76,8 @@ class Notices(QWidget):
             self._notices[-1].hide()
             self._notices.pop().deleteLater()
         for element_id, entry in unread[:_MOST_SHOWN]:
-            button = QPushButton("Remove", toolTip="Remove this entry from the file")
+            button = QPushButton("Remove")
+            button.setToolTip("Remove this entry from the file")
             button.clicked.connect(partial(_remove, self._document, element_id, entry))
             self._add(f"Not understood: {entry.cause} {entry.fix}", Tone.ERROR, button)
         for text, is_error in problems[:_MOST_SHOWN]:

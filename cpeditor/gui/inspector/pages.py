@@ -35,7 +35,9 @@ class Page(QWidget):
         self._had_rare_value = self._is_kept_open = False
         self._rename: QToolButton | None = None
         self.fields = [make_field(document, entry) for entry in ENTRIES[kind]]
-        self.more = QToolButton(text="More", checkable=True, autoRaise=True)
+        self.more = QToolButton(autoRaise=True)
+        self.more.setText("More")
+        self.more.setCheckable(True)
         self.more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.more.toggled.connect(self._fold)
         self.more.clicked.connect(self._remember_fold)

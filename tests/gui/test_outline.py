@@ -104,6 +104,15 @@ def test_a_cancelled_add_leaves_no_trace(user, keys):
     assert user.document.selection == (user.element("minus").id,)
 
 
+def test_a_click_below_an_empty_new_row_hits_the_row_it_was_aimed_at(user):
+    user.click("small")
+    user.press("Return")
+    aim = user.tree.viewport().mapTo(user.panel, user.point("huge"))
+    QTest.mouseClick(user.panel.windowHandle(), LEFT, PLAIN, aim)
+    assert user.document.selection == (user.element("huge").id,)
+    assert user.shown() == SHOWN
+
+
 @pytest.mark.parametrize("name", ["small", "<n/a>"])
 def test_a_refused_name_stays_to_be_corrected(user, name):
     user.click("huge")

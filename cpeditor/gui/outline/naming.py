@@ -48,6 +48,8 @@ class NameEditor(QLineEdit):
         self.hide()
         # Queued, since asking where a row is makes Qt lay out rows that may be half changed.
         tree.rows_shifted.connect(self._follow_row, Qt.ConnectionType.QueuedConnection)
+        for ended in (tree.click_ended, tree.drag_started, tree.customContextMenuRequested):
+            ended.connect(self._finish_if_left)
         document.model_changed.connect(self._follow_row)
         document.announced.connect(self._show_refusal)
 
@@ -89,9 +91,19 @@ class NameEditor(QLineEdit):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
-        # An empty row waits while the user fetches something from another window.
-        waits = event.reason() == Qt.FocusReason.ActiveWindowFocusReason and not self.text()
-        if not waits and event.reason() != Qt.FocusReason.PopupFocusReason:
+        reason, tree = event.reason(), self._tree
+        on_rows = tree.hasFocus() and not tree.verticalScrollBar().underMouse()
+        # An empty row waits while the user fetches something from another window. It also waits
+        # for the end of a click, or the rows below it would move from under the pointer.
+        waits = not self.text().strip() and (
+            reason == Qt.FocusReason.ActiveWindowFocusReason
+            or (reason == Qt.FocusReason.MouseFocusReason and on_rows)
+        )
+        if not waits and reason != Qt.FocusReason.PopupFocusReason:
+            self.finish()
+
+    def _finish_if_left(self) -> None:
+        if not self.hasFocus():
             self.finish()
 
     def _obey(self, event: QKeyEvent) -> bool:

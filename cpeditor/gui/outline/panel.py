@@ -53,7 +53,6 @@ class OutlinePanel(QWidget):
         self.model_actions: list[QAction | None] = [*self._row_actions, self.filter_action]
         self.edit_actions: list[QAction | None] = [do.cut, do.copy, do.paste, do.duplicate, None]
         self.edit_actions += [do.rename, do.delete, None, do.select_all]
-        self.tool_actions: list[QAction | None] = []
 
         self._lay_out()
         self.setFocusProxy(self.tree)

@@ -22,6 +22,7 @@ class OutlineTree(QTreeView):
     mark_clicked = Signal(str, int)
     rename_wanted = Signal()
     sibling_wanted = Signal()
+    click_ended = Signal()
     drag_started = Signal()
     unfiltering_wanted = Signal()
     rows_shifted = Signal()
@@ -124,6 +125,7 @@ class OutlineTree(QTreeView):
         if not self._pressed_badge:
             super().mouseReleaseEvent(event)
         self._pressed_badge = False
+        self.click_ended.emit()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self._press_badge(event):

@@ -28,7 +28,8 @@ class Row(QWidget, Generic[T]):
 
     def arrange(self, *fields: tuple[QWidget, int]) -> None:
         """Each field comes with its share of the width."""
-        self.remove_button = QToolButton(autoRaise=True, toolTip="Remove")
+        self.remove_button = QToolButton(autoRaise=True)
+        self.remove_button.setToolTip("Remove")
         self.remove_button.setAccessibleName("Remove")
         theme.set_icon(self.remove_button, "close")
         self.remove_button.clicked.connect(self.removed)

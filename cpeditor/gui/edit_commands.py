@@ -33,7 +33,7 @@ _STANDARD: dict[str, tuple[QKeySequence.StandardKey | str, str]] = {
 
 
 class EditCommands(QObject):
-    """A panel takes part by adding actions with the standard keys to its own widgets."""
+    """A panel takes part by giving its widgets actions with the standard keys, or claiming them."""
 
     def __init__(self, document: Document, window: QWidget) -> None:
         super().__init__(window)
@@ -122,8 +122,14 @@ class EditCommands(QObject):
                 if command.shortcut() in own.shortcuts():
                     return own.trigger if own.isEnabled() else None
             widget = widget.parentWidget()
-        if isinstance(focused, QAbstractItemView) and method in ("copy", "selectAll"):
+        if isinstance(focused, QAbstractItemView):
             keys = command.shortcut()[0]  # type: ignore[index]
-            press = QKeyEvent(QEvent.Type.KeyPress, keys.key(), keys.keyboardModifiers())
-            return partial(QApplication.sendEvent, focused, press)
+            offer, press = (
+                QKeyEvent(kind, keys.key(), keys.keyboardModifiers())
+                for kind in (QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress)
+            )
+            offer.ignore()
+            focused.event(offer)
+            if offer.isAccepted() or method == "copy":
+                return partial(focused.keyPressEvent, press)
         return None

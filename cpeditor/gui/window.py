@@ -32,6 +32,7 @@ from cpeditor.gui.menus import appearance_menu, fill, show_about
 from cpeditor.gui.outline.panel import OutlinePanel
 from cpeditor.gui.problems import ProblemsPanel
 from cpeditor.gui.status import StatusBar
+from cpeditor.gui.tables.panels import OutcomesPanel, RequirementsPanel, RulesPanel
 from cpeditor.gui.welcome import WelcomeView
 
 # A window has no parent to keep it alive.
@@ -51,6 +52,9 @@ class MainWindow(QMainWindow):
 
         self.outline = OutlinePanel(document)
         self.frames = FramesPanel(document)
+        self.rules = RulesPanel(document)
+        self.outcomes = OutcomesPanel(document)
+        self.requirements = RequirementsPanel(document)
         self.inspector = InspectorPanel(document)
         self.problems = ProblemsPanel(document)
         self.status = StatusBar(document)
@@ -58,14 +62,15 @@ class MainWindow(QMainWindow):
         self._docks = Docks(self)
         self._docks.add("Outline", self.outline, Area.LeftDockWidgetArea, extent=350)
         self._add_centre()
-        self._docks.add("Inspector", self.inspector, Area.RightDockWidgetArea, extent=320)
+        dock = self._docks.add("Inspector", self.inspector, Area.RightDockWidgetArea, extent=320)
+        self.inspector.wants_showing.connect(dock.show)
+        self.inspector.wants_showing.connect(dock.raise_)
         self._docks.add("Problems", self.problems, Area.BottomDockWidgetArea, extent=120)
         self.setStatusBar(self.status)
         self._add_tool_bar()
         self._add_menus()
 
         self.frames.generate_action.installEventFilter(self)
-        self.frames.generate_action.triggered.connect(partial(self._show_tab, self.frames))
         document.loaded.connect(self._on_loaded)
         document.model_changed.connect(self._show_title)
         document.history.cleanChanged.connect(self._show_title)
@@ -120,7 +125,15 @@ class MainWindow(QMainWindow):
         self.notice = ChangeNotice(self.document, self.files.keeper)
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("Views")
-        self.tabs.addTab(self.frames, "Frames")
+        self._views: dict[str, FramesPanel | RulesPanel | OutcomesPanel | RequirementsPanel] = {
+            "Frames": self.frames,
+            "Rules": self.rules,
+            "Outcomes": self.outcomes,
+            "Requirements": self.requirements,
+        }
+        for title, panel in self._views.items():
+            self.tabs.addTab(panel, title)
+            panel.wants_showing.connect(partial(self.tabs.setCurrentWidget, panel))
         self._work = QWidget()
         layout = QVBoxLayout(self._work)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -162,16 +175,13 @@ class MainWindow(QMainWindow):
         fill(edit, editing.routed_actions)
         edit.aboutToShow.connect(editing.refresh)
         self._add_menu("&Model", *self.outline.model_actions)
-        suite = self._add_menu("&Suite", self.frames.generate_action, self.frames.stop_action)
-        fill(suite, [None, *self.frames.suite_actions])
+        suite = self._add_menu("&Suite", *self.frames.suite_actions)
         suite.aboutToShow.connect(self._commit_typing)
 
         view = self._add_menu("&View")
-        for index in range(self.tabs.count()):
-            show = partial(self._show_tab, self.tabs.widget(index))
-            view.addAction(
-                action(self, self.tabs.tabText(index), show, shortcut=f"Ctrl+{index + 1}")
-            )
+        for number, (title, panel) in enumerate(self._views.items(), start=1):
+            show = partial(self._show_view, panel)
+            view.addAction(action(self, title, show, shortcut=f"Ctrl+{number}"))
         fill(view, [None, *(dock.toggleViewAction() for dock in self._docks.all)])
         reset = action(self, "Reset &Layout", self._docks.reset)
         fill(view, [self.tool_bar.toggleViewAction(), reset])
@@ -186,9 +196,9 @@ class MainWindow(QMainWindow):
         fill(menu, entries)
         return menu
 
-    def _show_tab(self, panel: QWidget | None, _checked: bool = False) -> None:
-        if panel:
-            self.tabs.setCurrentWidget(panel)
+    def _show_view(self, panel: QWidget, _checked: bool = False) -> None:
+        self.tabs.setCurrentWidget(panel)
+        self.tabs.setFocus()
 
     def _commit_typing(self) -> None:
         commit_typing(self)

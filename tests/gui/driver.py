@@ -1,7 +1,15 @@
 """What a user does to the window, by mouse and keyboard."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QListView, QMessageBox
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import (
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QListView,
+    QMessageBox,
+)
 
 from cpeditor.gui.kit.focus import commit_typing
 
@@ -27,6 +35,36 @@ class Driver:
         assert widget.isEnabled()
         self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
 
+    def press(self, *shortcuts):
+        """Each goes to whatever has the focus by then."""
+        for shortcut in shortcuts:
+            keys = QKeySequence(shortcut)[0]
+            self.qtbot.keyClick(QApplication.focusWidget(), keys.key(), keys.keyboardModifiers())
+            QApplication.processEvents()
+
+    def type(self, text):
+        self.qtbot.keyClicks(QApplication.focusWidget(), text)
+
+    def click_row(self, element):
+        """On its name in the outline."""
+        tree = self.window.outline.tree
+        index = tree.items.index_of(element.id)
+        tree.scrollTo(index)
+        row = tree.visualRect(index)
+        place = QPoint(row.left() + 30, row.center().y())
+        self.qtbot.mouseClick(tree.viewport(), Qt.MouseButton.LeftButton, pos=place)
+
+    def click_field(self, caption):
+        """In the inspector."""
+        inspector = self.window.inspector
+        (field,) = [f for f in inspector.page.fields if f.entry.caption == caption and f.owner_id]
+        editor = field.editor
+        inspector.ensureWidgetVisible(editor)
+        if isinstance(editor, QComboBox):
+            editor.setFocus()  # A click would open its list.
+        else:
+            self.click(editor.viewport())
+
     def click_item(self, view, index):
         self.wait(lambda: view.visualRect(index).isValid())
         place = view.visualRect(index).center()
@@ -35,6 +73,8 @@ class Driver:
     def choose_from_menu(self, *path):
         menu = self.window.menuBar()
         for text in path:
+            if menu is not self.window.menuBar():
+                menu.aboutToShow.emit()
             (entry,) = [a for a in menu.actions() if a.text().replace("&", "") == text]
             menu = entry.menu()
         assert entry.isEnabled()

@@ -1,13 +1,20 @@
 import threading
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QTextDocumentFragment
-from PySide6.QtWidgets import QAbstractItemView, QComboBox, QDockWidget, QLabel, QLineEdit
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QTextDocumentFragment
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QApplication,
+    QComboBox,
+    QDockWidget,
+    QLabel,
+    QLineEdit,
+)
 
 from cpeditor.base.resources import examples
 from cpeditor.gui.kit import theme
-from cpeditor.gui.window import MainWindow
+from cpeditor.gui.window import MainWindow, open_windows
 from tests.gui.driver import grid_model
 
 
@@ -42,6 +49,7 @@ def test_a_file_that_does_not_parse_leaves_the_document_alone(user, window):
     model, frames = window.document.model, user.table()
     user.choose_from_menu("File", "Open…")
     user.answer_file_dialog(user.write("format: 1\nname: a\n\tparameters: []\n", "bad.yaml"))
+    user.answer("Don’t Save")
     assert "bad.yaml, line 3\n" in user.read_message()
     assert window.document.model is model
     assert user.table() == frames
@@ -103,10 +111,99 @@ def test_markup_in_names_stays_text(user, window):
     user.open(user.write(text))
     user.generate("all")
     assert window.windowTitle().startswith(name)
-    items = window.outline.model()
+    items = window.outline.tree.model()
     for index in (items.index(0, 0, items.index(0, 0)), window.frames.table.model().index(0, 2)):
         assert index.data() == name
         tip = index.data(Qt.ItemDataRole.ToolTipRole)
         assert QTextDocumentFragment.fromHtml(tip).toPlainText() == name
     labels = [label for label in window.findChildren(QLabel) if label.isVisible() and label.text()]
     assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}
+
+
+def test_the_layout_is_remembered_and_can_be_reset(user, window, qtbot):
+    user.new()
+    user.choose_from_menu("View", "Problems")
+    window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, window.outline.parentWidget())
+    window.close()
+    user.window = second = MainWindow()
+    qtbot.addWidget(second)
+    second.show()
+    second.files.new_action.trigger()
+    dock = second.outline.parentWidget()
+    assert second.dockWidgetArea(dock) == Qt.DockWidgetArea.RightDockWidgetArea
+    assert not second.problems.isVisible()
+    user.choose_from_menu("View", "Reset Layout")
+    assert second.dockWidgetArea(dock) == Qt.DockWidgetArea.LeftDockWidgetArea
+    assert second.problems.isVisible()
+
+
+def test_a_dropped_file_opens_and_becomes_recent(user, window):
+    path, data = user.write(grid_model(2, 2), "a&b.yaml"), QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path)])
+    held = (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+    for kind in (QDragEnterEvent, QDropEvent):
+        QApplication.sendEvent(window, kind(QPointF(9, 9), Qt.DropAction.CopyAction, data, *held))
+    user.wait(lambda: user.document.model.path == path)
+    user.choose_from_menu("File", "New")
+    assert user.document.model.path is None
+    user.choose_from_menu("File", "Open Recent", f"ab.yaml – {path.parent}")
+    user.wait(lambda: user.document.model.path == path)
+
+
+def test_a_new_window_has_its_own_document(user, window):
+    user.open_example("accounts")
+    user.choose_from_menu("File", "New Window")
+    (second,) = set(open_windows()) - {window}
+    assert second.welcome.isVisible()
+    second.close()
+    assert open_windows() == [window]
+
+
+def test_edit_commands_act_on_whatever_has_the_focus(user, window):
+    clipboard = QApplication.clipboard()
+    user.open(user.write(grid_model(2, 2)))
+    user.generate("all")
+    user.activate()
+    user.click_item(window.frames.table, window.frames.table.model().index(0, 0))
+    user.choose_from_menu("Edit", "Copy")
+    user.wait(lambda: user.document.suite[0].id in clipboard.text())
+
+    user.click_row(user.document.model.parameters[1])
+    user.choose_from_menu("Edit", "Copy")
+    user.choose_from_menu("Edit", "Paste")
+    assert len(user.document.model.parameters) == 3
+
+    user.click_field("Description")
+    clipboard.setText("words")
+    user.choose_from_menu("Edit", "Paste")
+    assert QApplication.focusWidget().text() == "words"
+    user.choose_from_menu("Edit", "Undo Typing")
+    assert QApplication.focusWidget().text() == ""
+    assert len(user.document.model.parameters) == 3
+
+    user.press("Ctrl+F", "Ctrl+Z")
+    assert len(user.document.model.parameters) == 2
+
+
+def test_what_is_being_typed_counts_for_save_generate_and_close(user, window):
+    user.open(path := user.write(grid_model(1, 2)))
+    user.activate()
+    window.frames.form.criterion.setCurrentText("all")
+
+    def start_renaming(name):
+        user.click_row(user.document.model.parameters[0])
+        user.press("F2")
+        user.type(name)
+
+    start_renaming("saved")
+    user.press("Ctrl+S")
+    user.settle()
+    assert "saved" in path.read_text()
+    start_renaming("generated")
+    user.press("Ctrl+G")
+    user.wait(lambda: not window.frames.job.running)
+    assert user.document.suite.columns == ("generated",)
+    user.save()
+    start_renaming("closed")
+    window.close()
+    assert "Save the changes" in user.answer("Cancel")

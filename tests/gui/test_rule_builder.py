@@ -190,3 +190,15 @@ def test_typing_finds_one_column_among_many(rules):
     assert names.list.count() == 11
     QTest.keyClick(names.filter, Qt.Key.Key_Return)
     assert subject.picked == ("p49",)
+
+
+def test_tab_visits_added_conditions_in_reading_order(rules):
+    click_tool(rules, rules.build_action)
+    dialog = dialog_of(rules)
+    fill(dialog.first, "all", (THIRD, "is", "x, y"), (THIRD, "is", "x, y"))
+    rows = dialog.first.list.rows
+    stops = [*rows[0].fields, *rows[1].fields, dialog.first.list.add_button, dialog.second.joiner]
+    stops[0].setFocus()
+    for stop in stops:
+        assert dialog.focusWidget() is stop
+        QTest.keyClick(stop, Qt.Key.Key_Tab)

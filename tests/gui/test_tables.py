@@ -162,9 +162,14 @@ def test_an_outcome_gets_values_and_a_built_condition(qtbot, document):
     click(dialog.pairs.add_button)
     row = dialog.pairs.rows[1]
     QTest.keyClicks(row.key, "status")
-    QTest.keyClicks(row.literal, '"5"')
+    QTest.keyClicks(row.literal, "5")
     assert not dialog.ok_button.isEnabled()
     QTest.keyClicks(row.key, "2")
+    QTest.keyClick(row.literal, Key.Key_Home)
+    QTest.keyClicks(row.literal, '"')
+    assert not dialog.ok_button.isEnabled()
+    QTest.keyClick(row.literal, Key.Key_End)
+    QTest.keyClicks(row.literal, '"')
     click(dialog.ok_button)
     assert document.model.outcomes[0].values == (("status", "422"), ("status2", '"5"'))
     click_cell(outcomes, 1, 0)
@@ -223,6 +228,6 @@ def test_unread_entries_can_be_removed(qtbot, document, which):
     table = getattr(panel, which)
     assert table.items.elements[0].unread
     click_cell(table, 0, 0)
-    click_tool(table, table.drop_unread_action)
+    click(table.drop_unread_button)
     assert not table.items.elements[0].unread
-    assert not table.drop_unread_action.isVisible()
+    assert not table.drop_unread_button.isVisible()

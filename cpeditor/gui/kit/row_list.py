@@ -1,9 +1,11 @@
 """A form whose rows can be added and removed, and the dialog that holds such forms."""
 
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -38,7 +40,6 @@ class Row(QWidget, Generic[T]):
         for field, stretch in (*fields, (self.remove_button, 0)):
             layout.addWidget(field, stretch)
         self.fields = [*(field for field, _ in fields), self.remove_button]
-        self.setFocusProxy(self.fields[0])
 
     def value(self) -> T:
         raise NotImplementedError
@@ -71,23 +72,28 @@ class RowList(QScrollArea, Generic[T]):
         """Rows that were left untouched do not count."""
         return tuple(value for row in self.rows if (value := row.value()) != self._blank)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._order_tabs()
+
     def _add(self, value: T) -> None:
         row = self._make_row(value)
         self._layout.insertWidget(len(self.rows), row)
         self.rows.append(row)
         row.changed.connect(self.changed)
         row.removed.connect(self._remove)
-        # Qt puts new widgets at the very end of the window's tab order.
-        last = self.add_button.previousInFocusChain()
-        for stop in (*row.fields, self.add_button):
-            if last:
-                QWidget.setTabOrder(last, stop)
-            last = stop
+
+    def _order_tabs(self) -> None:
+        """Qt's own order is that of creation, in which the button comes before every row."""
+        fields = (field for row in self.rows for field in row.fields)
+        for earlier, later in pairwise((self.add_button, *fields, self.add_button)):
+            QWidget.setTabOrder(earlier, later)
 
     def _add_blank(self) -> None:
         self._add(self._blank)
+        self._order_tabs()
         self.rows[-1].show()
-        self.rows[-1].setFocus()
+        self.rows[-1].fields[0].setFocus()
         QTimer.singleShot(0, self, self._scroll_to_end)
 
     def _scroll_to_end(self) -> None:

@@ -85,7 +85,7 @@ class ConditionDialog(_Builder):
         self.body.addWidget(self.conditions, 1)
         self.body.addLayout(self.form)
         self.conditions.changed.connect(self._refresh)
-        self.conditions.list.rows[0].setFocus()
+        self.conditions.list.rows[0].fields[0].setFocus()
         self._refresh()
 
     def accept(self) -> None:
@@ -123,7 +123,7 @@ class RuleDialog(_Builder):
         self.body.addWidget(self.refusal)
         for signal in (self.never.toggled, self.first.changed, self.second.changed):
             signal.connect(self._refresh)
-        self.first.list.rows[0].setFocus()
+        self.first.list.rows[0].fields[0].setFocus()
         self._refresh()
 
     def accept(self) -> None:

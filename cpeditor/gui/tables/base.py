@@ -5,12 +5,19 @@ from functools import partial
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QStackedWidget, QToolBar, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QStackedWidget,
+    QToolBar,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from cpeditor.base.problems import Place
 from cpeditor.gui.document import Document
 from cpeditor.gui.expressions.growing import GrowingEdit
-from cpeditor.gui.kit.widgets import EmptyState, action, label
+from cpeditor.gui.kit.widgets import ActionButton, EmptyState, action, label
 from cpeditor.gui.outline.deleting import delete_elements
 from cpeditor.gui.tables.delegate import CellDelegate
 from cpeditor.gui.tables.items import Editor, ElementItems, Field
@@ -52,8 +59,12 @@ class ElementTable(QWidget):
         layout.setSpacing(0)
         layout.addWidget(self.tools)
         layout.addWidget(self._pages, 1)
-        layout.addWidget(self.message)
         self._make_commands()
+        self.drop_unread_button = ActionButton(self.drop_unread_action)
+        footer = QHBoxLayout()
+        footer.addWidget(self.message, 1)
+        footer.addWidget(self.drop_unread_button)
+        layout.addLayout(footer)
         self.view.doubleClicked.connect(self._on_double_click)
         self.view.selectionModel().selectionChanged.connect(self._on_rows_selected)
         document.model_changed.connect(self._show_model)
@@ -113,7 +124,9 @@ class ElementTable(QWidget):
         self.delete_action.setEnabled(bool(rows))
         self.up_action.setEnabled(bool(rows) and rows[-1] >= len(rows))
         self.down_action.setEnabled(bool(rows) and rows[0] < count - len(rows))
-        self.drop_unread_action.setVisible(any(each.unread for each in self.selected()))
+        has_unread = any(each.unread for each in self.selected())
+        self.drop_unread_action.setVisible(has_unread)
+        self.drop_unread_button.setVisible(has_unread)
 
     def _make_commands(self) -> None:
         command = self.command
@@ -123,10 +136,11 @@ class ElementTable(QWidget):
         self.delete_action = command("Delete", self._delete, "delete-outline", "Del", "Backspace")
         self.up_action = command("Move Up", partial(self._move, -1), "arrow-up", "Alt+Up")
         self.down_action = command("Move Down", partial(self._move, 1), "arrow-down", "Alt+Down")
-        self.drop_unread_action = command("Remove Unread Entries", self._drop_unread, "broom")
+        self.drop_unread_action = command("Remove Unread", self._drop_unread, "broom")
+        self.drop_unread_action.setToolTip("Drop the entries of the file that could not be read")
         first = [self.add_action, *self.own_commands()]
         rest = [self.edit_action, self.duplicate_action, self.delete_action]
-        rest += [self.up_action, self.down_action, self.drop_unread_action]
+        rest += [self.up_action, self.down_action]
         self.view.commands = [*first, *rest]
         self.tools.addActions(first)
         self.tools.addSeparator()
@@ -135,9 +149,10 @@ class ElementTable(QWidget):
             button = self.tools.widgetForAction(each)
             assert isinstance(button, QToolButton)
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            if each in (*first, self.drop_unread_action):
+            if each in first:
                 button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        for page, offered in ((self.view, self.tools.actions()), (self.empty, first)):
+        menu = [*self.tools.actions(), self.drop_unread_action]
+        for page, offered in ((self.view, menu), (self.empty, first)):
             page.addActions(offered)
             page.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 

@@ -1,12 +1,13 @@
 """How the cells of a table are painted and edited."""
 
+from functools import lru_cache
+
 from PySide6.QtCore import QAbstractItemModel, QObject, QPointF, Qt
 from PySide6.QtGui import QPainter, QPalette, QTextDocument, QTextLayout
 from PySide6.QtWidgets import (
     QComboBox,
     QSpinBox,
     QStyle,
-    QStyledItemDelegate,
     QStyleOptionViewItem,
     QWidget,
 )
@@ -18,23 +19,26 @@ from cpeditor.gui.expressions.growing import GrowingEdit
 from cpeditor.gui.expressions.highlighting import Highlighter
 from cpeditor.gui.kit.badges import is_selected
 from cpeditor.gui.kit.indexes import Index
+from cpeditor.gui.kit.picking import CheckBoxDelegate
+from cpeditor.gui.kit.theme import is_dark
 from cpeditor.gui.tables.items import Editor, ElementItems
 
 # More than any screen shows of one line.
 _MOST_PAINTED = 600
 
 
-class CellDelegate(QStyledItemDelegate):
+class CellDelegate(CheckBoxDelegate):
     def __init__(self, document: Document, items: ElementItems, parent: QObject) -> None:
         super().__init__(parent)
         self._document, self._fields = document, items.fields
         self._scratch = QTextDocument(self)
         self._highlighter = Highlighter(self._scratch)
+        self._formats = lru_cache(maxsize=256)(self._highlight)
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
-        if not option.text:
-            option.text = self._fields[index.column()].when_empty
+        if (hint := self._fields[index.column()].when_empty) and not option.text:
+            option.text = hint
             option.palette.setBrush(QPalette.ColorRole.Text, option.palette.placeholderText())
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
@@ -52,10 +56,8 @@ class CellDelegate(QStyledItemDelegate):
         )
         cell.text = ""
         style.drawControl(QStyle.ControlElement.CE_ItemViewItem, cell, painter, cell.widget)
-        self._scratch.setPlainText(text)
-        self._highlighter.rehighlight()
         layout = QTextLayout(text, cell.font)
-        layout.setFormats(self._scratch.firstBlock().layout().formats())
+        layout.setFormats(self._formats(text, is_dark()))
         layout.beginLayout()
         line = layout.createLine()
         layout.endLayout()
@@ -94,6 +96,12 @@ class CellDelegate(QStyledItemDelegate):
             model.setData(index, editor.text())
         else:
             super().setModelData(editor, model, index)
+
+    def _highlight(self, text: str, _dark: bool) -> list[QTextLayout.FormatRange]:
+        """The appearance is an argument only to key the cache."""
+        self._scratch.setPlainText(text)
+        self._highlighter.rehighlight()
+        return self._scratch.firstBlock().layout().formats()
 
     def _finish(self) -> None:
         editor = self.sender()

@@ -1,12 +1,14 @@
 """Dialogs for the cells that hold a list: a group's columns, a combination, an outcome's values."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from cpeditor.base.problems import counted, quoted
+from cpeditor.base.problems import ModelError, counted, quoted
+from cpeditor.formats.native.keys import Kind
+from cpeditor.gui.inspector import notation
 from cpeditor.gui.kit.picking import NameList, Picker
 from cpeditor.gui.kit.row_list import FormDialog, Row, RowList
 from cpeditor.gui.kit.widgets import label
@@ -101,15 +103,17 @@ class PairsDialog(FormDialog):
         hint: str,
         pairs: RowList[Pair],
         on_accepted: Callable[[tuple[Pair, ...]], object],
+        faults_in: Callable[[Sequence[Pair]], Iterable[str]] = lambda _: (),
     ) -> None:
         super().__init__(parent, title)
+        self._faults_in = faults_in
         self.pairs, self._on_accepted = pairs, on_accepted
         self.fault = label(dim=True, wrap=True)
         self.body.addWidget(label(hint, wrap=True))
         self.body.addWidget(pairs, 1)
         self.body.addWidget(self.fault)
         pairs.changed.connect(self._refresh)
-        pairs.rows[0].setFocus()
+        pairs.rows[0].fields[0].setFocus()
         self._refresh()
         self.present(480, 320)
 
@@ -123,6 +127,7 @@ class PairsDialog(FormDialog):
         faults = [f"{quoted(key)} is listed more than once." for key, n in counts.items() if n > 1]
         if not all(map(all, pairs)):
             faults.append("Fill in both sides of each row.")
+        faults += self._faults_in(pairs)
         self.fault.setText("".join(faults[:1]))
         self.ok_button.setEnabled(not faults)
 
@@ -144,4 +149,12 @@ def ask_values(
 ) -> None:
     rows: RowList[Pair] = RowList("Add Value", ValueRow, ("", ""), values)
     hint = 'What a test should find, such as status and 422. In quotes, "422" is text.'
-    PairsDialog(parent, "Values of the Outcome", hint, rows, on_accepted)
+    PairsDialog(parent, "Values of the Outcome", hint, rows, on_accepted, _malformed_literals)
+
+
+def _malformed_literals(values: Sequence[Pair]) -> Iterator[str]:
+    for _, literal in values:
+        try:
+            notation.read(Kind.LITERALS, literal, ())
+        except ModelError as error:
+            yield error.problems[0].message

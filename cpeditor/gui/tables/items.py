@@ -17,6 +17,8 @@ from cpeditor.model import edits
 from cpeditor.model.elements import Element
 
 _Role = Qt.ItemDataRole
+# Painting asks each cell for these too, so they are turned away first.
+_STYLE_ROLES = {_Role.FontRole, _Role.TextAlignmentRole, _Role.ForegroundRole, _Role.BackgroundRole}
 
 
 class Editor(Enum):
@@ -98,6 +100,8 @@ class ElementItems(QAbstractTableModel):
         return flags if editor is Editor.DIALOG else flags | Qt.ItemFlag.ItemIsEditable
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
+        if role in _STYLE_ROLES:
+            return None
         field = self.fields[index.column()]
         value = getattr(self.elements[index.row()], field.attribute)
         is_flag = field.editor is Editor.FLAG

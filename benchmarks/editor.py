@@ -158,11 +158,11 @@ def measure_edits(window: MainWindow) -> None:
             started = time.perf_counter()
             if not document.edit("Edit", change):
                 raise SystemExit("An edit was refused.")
-            QApplication.processEvents()
-            window.repaint()
+            for _ in range(2):  # Laying out, then the painting that this asks for.
+                QApplication.processEvents()
             shown.append(time.perf_counter() - started)
             wait_until(lambda: not document.checking)
-            window.repaint()
+            QApplication.processEvents()
             checked.append(time.perf_counter() - started)
     window.tabs.setCurrentWidget(window.frames)
     report("Edit shown (500 categories, 200 rules)", shown, 50)

@@ -116,7 +116,7 @@ class EditCommands(QObject):
         focused, method = self._window.focusWidget(), self._routed[command]
         if isinstance(focused, _Text):
             return getattr(focused, method, None)
-        widget = focused
+        widget: QWidget | None = focused
         while widget and widget is not self._window:
             for own in widget.actions():
                 if command.shortcut() in own.shortcuts():

@@ -41,7 +41,8 @@ _owned: list["MainWindow"] = []
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.setWindowTitle("cpeditor")
         self._may_close = False
         self.theme = Theme(self)

@@ -26,7 +26,8 @@ class Driver:
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
 
     def activate(self):
-        """No window manager does this off screen once a dialog has closed."""
+        """No window manager does this off screen once a dialog or popup has closed."""
+        QApplication.processEvents()
         self.window.activateWindow()
         self.wait(self.window.isActiveWindow)
 
@@ -47,6 +48,7 @@ class Driver:
 
     def click_row(self, element):
         """On its name in the outline."""
+        self.activate()
         tree = self.window.outline.tree
         index = tree.items.index_of(element.id)
         tree.scrollTo(index)
@@ -56,6 +58,7 @@ class Driver:
 
     def click_field(self, caption):
         """In the inspector."""
+        self.activate()
         inspector = self.window.inspector
         (field,) = [f for f in inspector.page.fields if f.entry.caption == caption and f.owner_id]
         editor = field.editor

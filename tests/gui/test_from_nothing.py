@@ -3,6 +3,7 @@
 import csv
 
 from cpeditor.base.task import Task
+from cpeditor.model.elements import TYPES
 from cpeditor.workflows.generating import generate_suite
 from cpeditor.workflows.opening import open_model
 from cpeditor.workflows.options import Options
@@ -40,7 +41,7 @@ def test_next_date_is_built_from_an_empty_window(user, window):
     for parameter, wanted in zip(typed.parameters, reference.parameters, strict=True):
         user.click_row(parameter)
         user.click_field("Type")
-        user.type(wanted.type)
+        user.press(*["Down"] * (TYPES.index(wanted.type) + 1))
     for column, wanted_column in zip(typed.columns, reference.columns, strict=True):
         for choice, wanted in zip(column.choices, wanted_column.choices, strict=True):
             user.click_row(choice)
@@ -48,6 +49,7 @@ def test_next_date_is_built_from_an_empty_window(user, window):
             fill_in(user, "Properties", ", ".join(wanted.properties))
             fill_in(user, "Selector", wanted.condition)
             fill_in(user, "Where", wanted.where)
+            assert user.document.model.elements[choice.id] == wanted
     assert user.document.model.parameters == reference.parameters
 
     user.generate("cbc")

@@ -101,12 +101,21 @@ def prepare_for_workers(application: QObject) -> None:
     sys.setswitchinterval(0.0001)
     # The collector runs on whichever thread allocates, and a Qt object must die on its own thread.
     gc.disable()
-    timer = QTimer(application, interval=250)
-    timer.timeout.connect(_collect_garbage)
-    timer.start()
+    _Collector(application).start(100)
 
 
-def _collect_garbage() -> None:
-    counts = zip(gc.get_count(), gc.get_threshold(), strict=True)
-    if due := [generation for generation, (count, most) in enumerate(counts) if count > most]:
-        gc.collect(max(due))
+class _Collector(QTimer):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._modules = 0
+        self.timeout.connect(self._collect)
+
+    def _collect(self) -> None:
+        if len(sys.modules) != self._modules:
+            # What imports make lives for ever, and would be most of every full collection.
+            self._modules = len(sys.modules)
+            gc.collect(0)
+            gc.freeze()
+        counts = zip(gc.get_count(), gc.get_threshold(), strict=True)
+        if due := [generation for generation, (count, most) in enumerate(counts) if count > most]:
+            gc.collect(max(due))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from cpeditor.base.problems import Error, counted
 from cpeditor.base.task import Task
@@ -22,7 +22,7 @@ class ExportCommand(QObject):
         self.action = action(
             self,
             "&Export…",
-            self._choose_file,
+            self._ask_if_stale,
             icon="export-variant",
             shortcut="Ctrl+E",
             tip="Write the frames to a table or a test file",
@@ -35,6 +35,18 @@ class ExportCommand(QObject):
 
     def _enable(self) -> None:
         self.action.setEnabled(self._document.suite is not None and not self._job.running)
+
+    def _ask_if_stale(self) -> None:
+        if self._document.is_stale:
+            text = "These frames are stale: they may no longer fit the model. Export them anyway?"
+            dialogs.ask(
+                self._panel,
+                text,
+                ("Export Anyway", QMessageBox.ButtonRole.AcceptRole, self._choose_file),
+                ("Cancel", QMessageBox.ButtonRole.RejectRole, lambda: None),
+            )
+        else:
+            self._choose_file()
 
     def _choose_file(self) -> None:
         path = self._document.model.path

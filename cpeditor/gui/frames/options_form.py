@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from PySide6.QtCore import QRegularExpression, Qt, Signal
+from PySide6.QtCore import QObject, QRegularExpression, Qt, Signal
 from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QComboBox, QGridLayout, QHBoxLayout, QLabel, QLineEdit, QWidget
 
@@ -19,6 +19,7 @@ class OptionsForm(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        self._chosen: set[QObject] = set()
         self.criterion = _picker("Criterion", CRITERIA, CRITERION_HELP)
         self.explanation = label(dim=True, wrap=True)
         self.effort = _picker("Effort", EFFORTS, {})
@@ -52,21 +53,40 @@ class OptionsForm(QWidget):
         self.errors.currentIndexChanged.connect(self._explain)
         self.seed.returnPressed.connect(self.submitted)
         self.count.returnPressed.connect(self.submitted)
+        for picker in (self.criterion, self.effort, self.errors):
+            picker.currentIndexChanged.connect(self._on_chosen)
+            picker.activated.connect(self._on_chosen)
+        self.count.textChanged.connect(self._on_chosen)
         self._explain()
 
     def reset(self, model: Model) -> None:
         """Show what the model would be generated with if nothing were chosen."""
+        self._chosen.clear()
+        self.seed.clear()
+        self.follow(model)
+
+    def follow(self, model: Model) -> None:
+        """Show the model's defaults in the fields that the user has left alone."""
         count = model.generation.count or _SUGGESTED_COUNT
         try:
             defaults = Options(count=count).resolved(model)
         except UsageError:  # The model's own defaults are wrong, which Problems will say.
             defaults = Options().resolved(Model())
-        self.criterion.setCurrentText(defaults.criterion or "")
-        self.effort.setCurrentText(defaults.effort or "")
-        self.errors.setCurrentText(defaults.errors or "")
-        self.seed.clear()
+        chosen = set(self._chosen)
+        for picker, default in (
+            (self.criterion, defaults.criterion),
+            (self.effort, defaults.effort),
+            (self.errors, defaults.errors),
+        ):
+            if picker not in chosen:
+                picker.setCurrentText(default or "")
+        if self.count not in chosen:
+            self.count.setText(str(count))
         self.seed.setPlaceholderText(str(defaults.seed))
-        self.count.setText(str(count))
+        self._chosen = chosen  # The changes above were not the user's.
+
+    def _on_chosen(self) -> None:
+        self._chosen.add(self.sender())
 
     def options(self) -> Options:
         return Options(

@@ -1,37 +1,36 @@
 """The Frames tab: options above, the suite below."""
 
-from functools import partial
-from typing import TYPE_CHECKING
-
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from cpeditor.base.problems import Error
-from cpeditor.base.task import Task
-from cpeditor.gui.document import Document, State
+from cpeditor.gui.document import Document
+from cpeditor.gui.frames.bars import FilterBar, StaleBanner
+from cpeditor.gui.frames.base_marks import BaseMarks
+from cpeditor.gui.frames.commands import SuiteCommands
+from cpeditor.gui.frames.comparison import ComparisonView
 from cpeditor.gui.frames.export import ExportCommand
+from cpeditor.gui.frames.generation import Generation
 from cpeditor.gui.frames.options_form import OptionsForm
 from cpeditor.gui.frames.progress import ProgressStrip
 from cpeditor.gui.frames.table import FrameTable
 from cpeditor.gui.kit import dialogs
-from cpeditor.gui.kit.jobs import Job
 from cpeditor.gui.kit.problem_list import ProblemList
 from cpeditor.gui.kit.widgets import ActionButton, EmptyState, action, label
-from cpeditor.model.elements import Model
 from cpeditor.model.suite import Suite
-from cpeditor.workflows.options import Options
-
-if TYPE_CHECKING:
-    from cpeditor.workflows.generating import Generated
 
 _MOST_WARNING_LINES = 4
 
 
 class FramesPanel(QWidget):
+    wants_showing = Signal()
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self.job = Job(self)
+        self._generation = Generation(document, self)
+        self.job = self._generation.job
         self.generate_action = action(
             self,
             "&Generate",
@@ -48,6 +47,14 @@ class FramesPanel(QWidget):
             shortcut="Ctrl+.",
             tip="Stop, and keep the best complete suite so far",
         )
+        self.compare_action = action(
+            self,
+            "Com&pare Criteria",
+            self._compare,
+            icon="poll",
+            tip="Count the frames that each criterion gives",
+        )
+        self.compare_action.setCheckable(True)
         self.export_action = ExportCommand(document, self).action
 
         self.form = OptionsForm()
@@ -60,6 +67,19 @@ class FramesPanel(QWidget):
         self.warnings = ProblemList("Warnings about the suite")
         self.empty = EmptyState()
         self.table = FrameTable()
+        self.commands = commands = SuiteCommands(document, self.table)
+        self.marks_action = BaseMarks(document, self.table).action
+        self.filter = FilterBar(self.table, [self.marks_action, commands.add_column])
+        self.stale = StaleBanner(self.generate_action)
+        self.comparison = ComparisonView(document, self.form)
+        self.compare_button = ActionButton(self.compare_action)
+        self.compare_button.setCheckable(True)
+        self.suite_actions: list[QAction | None] = [
+            *(self.generate_action, self.stop_action, self.compare_action, None),
+            *(commands.copy, commands.delete, None),
+            *(commands.add_column, commands.rename_column, commands.remove_column, None),
+            self.marks_action,
+        ]
         self._outcome = QWidget()
         self._pages = QStackedWidget()
         self._lay_out()
@@ -67,12 +87,18 @@ class FramesPanel(QWidget):
         self.form.submitted.connect(self.generate_action.trigger)
         self.warnings.place_chosen.connect(document.reveal)
         self.job.progressed.connect(self._on_progress)
-        self.job.succeeded.connect(self._on_generated)
+        self._generation.finishing.connect(self.table.finish_editing)
+        self.compare_action.toggled.connect(self.compare_button.setChecked)
+        self.compare_action.toggled.connect(self._show_state)
+        self.compare_action.toggled.connect(self._show_warnings)
+        self.comparison.job.running_changed.connect(self._show_state)
+        self.comparison.list.itemActivated.connect(self.generate_action.trigger)
         self.job.failed.connect(self._on_failed)
         self.job.stopped.connect(self._on_stopped)
         self.job.running_changed.connect(self._show_state)
-        document.model_changed.connect(self.job.cancel)
-        document.loaded.connect(self._reset_options)
+        document.model_changed.connect(self._follow_defaults)
+        document.loaded.connect(self._on_loaded)
+        document.loaded.connect(self._show_state)
         document.report_changed.connect(self._show_state)
         document.report_changed.connect(self._show_warnings)
         document.suite_changed.connect(self._show_suite)
@@ -82,31 +108,51 @@ class FramesPanel(QWidget):
         request = QHBoxLayout()
         request.setSpacing(12)
         request.addWidget(self.form, stretch=1)
-        request.addWidget(self.generate_button, alignment=Qt.AlignmentFlag.AlignTop)
+        buttons = QVBoxLayout()
+        buttons.setSpacing(6)
+        buttons.addWidget(self.generate_button)
+        buttons.addWidget(self.compare_button)
+        request.addLayout(buttons)
         outcome = QHBoxLayout(self._outcome)
         outcome.setContentsMargins(0, 0, 0, 0)
         outcome.addWidget(self.summary, stretch=1)
         outcome.addWidget(self.export_button)
         for button in (self.generate_button, self.progress.stop_button, self.export_button):
-            button.setMinimumWidth(self.generate_button.sizeHint().width() + 20)
+            button.setMinimumWidth(self.compare_button.sizeHint().width())
         self._pages.addWidget(self.empty)
         self._pages.addWidget(self.table)
+        self._pages.addWidget(self.comparison)
         layout = QVBoxLayout(self)
         layout.setSpacing(8)
         layout.addLayout(request)
         layout.addWidget(self.progress)
         layout.addWidget(self._outcome)
+        layout.addWidget(self.stale)
         layout.addWidget(self.warnings)
+        layout.addWidget(self.filter)
         layout.addWidget(self._pages, stretch=1)
 
-    def _reset_options(self) -> None:
+    def _on_loaded(self) -> None:
+        self.compare_action.setChecked(False)
         self.form.reset(self._document.model)
+        self.filter.clear()
+        self.table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+
+    def _follow_defaults(self) -> None:
+        self.form.follow(self._document.model)
+
+    def _compare(self) -> None:
+        if self.compare_action.isChecked():
+            self.wants_showing.emit()
 
     def _generate(self) -> None:
+        self.compare_action.setChecked(False)
         self.progress.show_progress("Starting…")
-        self.job.start(partial(_generate, self._document.model, self.form.options()))
+        self._generation.start(self.form.options())
+        self.wants_showing.emit()
 
     def _stop(self) -> None:
+        self.comparison.job.cancel()
         self.job.stop()
         self.progress.show_progress("Stopping…")
         self._show_state()
@@ -118,19 +164,14 @@ class FramesPanel(QWidget):
     def _on_failed(self, error: Error) -> None:
         dialogs.show_error(self, "No frames could be generated.", error)
 
-    def _on_generated(self, generated: "Generated") -> None:
-        model = self._document.model
-        self._document.step("Generate", State(model, generated.suite, generated.summary, model))
-
     def _on_stopped(self) -> None:
         self._document.announce("Stopped before there was a complete suite.")
 
     def _show_suite(self) -> None:
-        generated = self._document.suite
-        suite = generated or Suite((), ())
-        self.summary.setText(self._document.state.summary)
-        self.table.show_suite(suite)
-        self._pages.setCurrentWidget(self.table if generated else self.empty)
+        document = self._document
+        suite = Suite((), ()) if document.suite is None else document.suite
+        self.summary.setText(document.state.summary)
+        self.table.show_suite(suite, document.model)
         self._show_warnings()
         self._show_state()
 
@@ -139,25 +180,26 @@ class FramesPanel(QWidget):
         generated, known = self._document.suite, set(self._document.problems)
         warnings = [w for w in generated.warnings if w not in known] if generated else []
         self.warnings.show_problems(warnings)
-        self.warnings.setVisible(bool(warnings))
+        self.warnings.setVisible(bool(warnings) and not self.compare_action.isChecked())
         lines = min(len(warnings) + 1, _MOST_WARNING_LINES)
         self.warnings.setFixedHeight(lines * (self.fontMetrics().height() + 5))
 
     def _show_state(self) -> None:
         document, running = self._document, self.job.running
         self.generate_action.setEnabled(document.opened is not None and not running)
-        self.stop_action.setEnabled(running and not self.job.stopping)
+        self.compare_action.setEnabled(document.opened is not None)
+        counting, comparing = self.comparison.job.running, self.compare_action.isChecked()
+        self.stop_action.setEnabled(counting or (running and not self.job.stopping))
         self.progress.setVisible(running)
-        self._outcome.setVisible(document.suite is not None and not running)
+        has_table = document.suite is not None and not comparing
+        self._outcome.setVisible(has_table and not running)
+        self.stale.setVisible(has_table and not running and document.is_stale)
+        self.filter.setVisible(has_table)
+        page = self.comparison if comparing else self.table if has_table else self.empty
+        self._pages.setCurrentWidget(page)
         if running:
             self.empty.say("Generating…", "Stop keeps the best complete suite found so far.")
         elif any(problem.is_error for problem in document.problems):
             self.empty.say("The model has errors", "They are listed under Problems.")
         else:
             self.empty.say("No frames yet", "Pick a criterion, then press Generate.")
-
-
-def _generate(model: Model, options: Options, task: Task) -> "Generated":
-    from cpeditor.workflows.generating import generate_suite
-
-    return generate_suite(model, options, task)

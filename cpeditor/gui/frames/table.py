@@ -1,9 +1,12 @@
-"""The suite as a table. Only the cells on screen are ever looked at."""
+"""The table of frames: sorting, filtering, and a selection that is of frames, not of rows."""
 
-from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, Qt
-from PySide6.QtGui import QPainter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, partial
+
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import (
-    QApplication,
     QHeaderView,
     QStyle,
     QStyledItemDelegate,
@@ -11,73 +14,36 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
+from cpeditor.gui.frames.arranging import Arrangement, arrange, run_by_size
+from cpeditor.gui.frames.items import KIND_SECTION, FrameItems
 from cpeditor.gui.kit.badges import TONES, paint_badge
-from cpeditor.gui.kit.indexes import ROOT, Index
-from cpeditor.gui.kit.widgets import tooltip
-from cpeditor.model.elements import NOT_APPLICABLE
-from cpeditor.model.suite import Frame, Suite
+from cpeditor.gui.kit.indexes import Index
+from cpeditor.gui.kit.jobs import Job
+from cpeditor.model.elements import Model
+from cpeditor.model.suite import Suite
 
-OWN_HEADERS = ("Frame", "Kind")
-_KIND_COLUMN = 1
+_CELLS_MEASURED = 10_000
 _FRAMES_MEASURED = 100
 _WIDEST_COLUMN = 280
-_CELL_MARGINS = 24
-
-# Looking up an enum member costs more than the rest of `data`, which runs seven times a cell.
-_DISPLAY = Qt.ItemDataRole.DisplayRole.value
-_TOOLTIP = Qt.ItemDataRole.ToolTipRole.value
-_FOREGROUND = Qt.ItemDataRole.ForegroundRole.value
-_BACKGROUND = Qt.ItemDataRole.BackgroundRole.value
-
-
-class FrameItems(QAbstractTableModel):
-    suite = Suite((), ())
-    headers: tuple[str, ...] = ()
-
-    def show_suite(self, suite: Suite) -> None:
-        self.beginResetModel()
-        self.suite, self.headers = suite, (*OWN_HEADERS, *suite.columns)
-        self.endResetModel()
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.suite.frames)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.headers)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> object:
-        if role not in (_DISPLAY, _TOOLTIP):
-            return None
-        if orientation == Qt.Orientation.Vertical:
-            return section + 1 if role == _DISPLAY else None
-        return self.headers[section] if role == _DISPLAY else tooltip(self.headers[section])
-
-    def data(self, index: Index, role: int = _DISPLAY) -> object:
-        if role not in (_DISPLAY, _TOOLTIP, _FOREGROUND, _BACKGROUND):
-            return None
-        frame = self.suite.frames[index.row()]
-        if role == _BACKGROUND:
-            tone = TONES.get(frame.kind.capitalize())
-            return tone.color(0.07) if tone else None
-        column = index.column()
-        text = cell_text(frame, column)
-        if role == _FOREGROUND:
-            dim = column < len(OWN_HEADERS) or text == NOT_APPLICABLE
-            return QApplication.palette().placeholderText() if dim else None
-        return text if role == _DISPLAY else tooltip(text)
-
-
-def cell_text(frame: Frame, column: int) -> str:
-    if column >= len(OWN_HEADERS):
-        return frame.cells[column - len(OWN_HEADERS)]
-    return frame.kind.capitalize() if column == _KIND_COLUMN else frame.id
+_NOTES_WIDTH = 180
+_CELL_MARGINS = 28
+# Qt looks through every run of a selection for each cell that it paints.
+_MOST_RUNS_KEPT = 500
+_Key = QKeySequence.StandardKey
+_Select = QItemSelectionModel.SelectionFlag
 
 
 class _KindDelegate(QStyledItemDelegate):
+    def __init__(self, items: FrameItems) -> None:
+        super().__init__(items)
+        self._items = items
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         cell = QStyleOptionViewItem(option)
         self.initStyleOption(cell, index)
         kind = cell.text
+        if kind not in TONES and self._items.is_base(self._items.frame(index.row())):
+            kind = "Base"
         if kind in TONES:
             cell.text = ""
         style = option.widget.style()
@@ -87,13 +53,24 @@ class _KindDelegate(QStyledItemDelegate):
 
 
 class FrameTable(QTableView):
+    frames_selected = Signal(object)  # A tuple of indexes into the suite, in the order shown.
+    arranged = Signal()  # The rows on show changed.
+    filter_dropped = Signal()
+    copy_pressed = Signal()
+    delete_pressed = Signal()
+
     def __init__(self) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         self.setAlternatingRowColors(True)
         self.setAccessibleName("Frames")
         self.items = FrameItems(self)
+        self.job = Job(self)
+        self.selected_frames: tuple[int, ...] = ()
+        self._model, self._wanted = Model(), Arrangement()
+        self._awaited: tuple[int, ...] | None = None
+        self._widths: dict[str, int] = {}
         self.setModel(self.items)
-        self.setItemDelegateForColumn(_KIND_COLUMN, _KindDelegate(self))
+        self.setItemDelegateForColumn(KIND_SECTION, _KindDelegate(self.items))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setTabKeyNavigation(False)
@@ -101,20 +78,168 @@ class FrameTable(QTableView):
         columns, rows = self.horizontalHeader(), self.verticalHeader()
         columns.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         columns.setStretchLastSection(True)
+        columns.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        columns.setSortIndicatorShown(True)
+        columns.setSortIndicatorClearable(True)
+        # Pressing a heading would otherwise select its column, and with it every frame.
+        columns.sectionPressed.disconnect()
+        columns.sectionEntered.disconnect()
         rows.setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         rows.setDefaultSectionSize(self.fontMetrics().height() + 8)
         for header in (columns, rows):
             # A header that sees the selection asks about every row, for seconds after Select All.
             header.setSelectionModel(QItemSelectionModel(self.items, header))
+        columns.sortIndicatorChanged.connect(self._sort)
+        self.selectionModel().selectionChanged.connect(self._read_selection)
+        self.job.succeeded.connect(self._show_order)
 
-    def show_suite(self, suite: Suite) -> None:
-        self.items.show_suite(suite)
+    def show_suite(self, suite: Suite, model: Model) -> None:
+        """After a change to notes alone, rows stay where they are, as in a spreadsheet."""
+        items, self._model = self.items, model
+        same_frames = _same_frames(items.suite, suite)
+        if same_frames and suite.header == items.headings:
+            items.suite = suite
+            self.viewport().update()
+            return
+        self._widths = {name: self.columnWidth(c) for c, name in enumerate(items.headings[:-1])}
+        if not same_frames:
+            self._widths, self._awaited = {}, None
+        if self._wanted.heading not in suite.header:
+            self._wanted = replace(self._wanted, heading=None)
+        self._reset(suite, range(len(suite)), self.selected_frames if same_frames else ())
+        self._fit_columns()
+        columns, heading = self.horizontalHeader(), self._wanted.heading
+        section = -1 if heading is None else suite.header.index(heading)
+        columns.setSortIndicator(section, columns.sortIndicatorOrder())
+        if self._wanted.text or self._wanted.kind or heading is not None:
+            self._awaited = self.selected_frames
+            self._arrange()
+
+    def show_base(self, base: Mapping[str, str]) -> None:
+        self.items.base = base
+        self.viewport().update()
+
+    def filter(self, text: str, kind: str) -> None:
+        self._want(replace(self._wanted, text=text, kind=kind))
+
+    def select_frames(self, indexes: Iterable[int]) -> None:
+        """By index into the suite. A filter that hides any of them is dropped."""
+        wanted = {index for index in indexes if 0 <= index < len(self.items.suite)}
+        if wanted == set(self.selected_frames):
+            return
+        if self.job.running or not wanted.issubset(self.items.order):
+            self._awaited = tuple(wanted)
+            self._wanted = replace(self._wanted, text="", kind="")
+            self.filter_dropped.emit()
+            self._arrange()
+        else:
+            self._select(self._runs(wanted))
+
+    def finish_editing(self) -> None:
+        if self.state() == QTableView.State.EditingState:
+            editor = self.indexWidget(self.currentIndex())
+            self.commitData(editor)
+            self.closeEditor(editor, QStyledItemDelegate.EndEditHint.NoHint)
+
+    def event(self, event: QEvent) -> bool:
+        # The window's menus have these keys too, for the model's elements.
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            claimed = any(map(event.matches, (_Key.Copy, _Key.Delete, _Key.SelectAll)))
+            if claimed or event.key() == Qt.Key.Key_F2:
+                event.accept()
+                return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        current = self.currentIndex()
+        if event.matches(_Key.Copy):
+            self.copy_pressed.emit()
+        elif not event.matches(_Key.Delete):
+            super().keyPressEvent(event)
+        elif len(self.selected_frames) == 1 and self.items.own_column(current.column()):
+            self.items.setData(current, "")
+        else:
+            self.delete_pressed.emit()
+
+    def _sort(self, section: int, order: Qt.SortOrder) -> None:
+        heading = self.items.headings[section] if section >= 0 else None
+        descending = order == Qt.SortOrder.DescendingOrder
+        self._want(replace(self._wanted, heading=heading, descending=descending))
+
+    def _want(self, wanted: Arrangement) -> None:
+        if wanted != self._wanted:
+            self._wanted = wanted
+            self._arrange()
+
+    def _arrange(self) -> None:
+        suite = self.items.suite
+        work = partial(arrange, suite, self._model, self._wanted)
+        run_by_size(self.job, len(suite) * len(suite.header), work, self._show_order)
+
+    def _show_order(self, order: Sequence[int]) -> None:
+        self.finish_editing()
+        awaited, self._awaited = self._awaited, None
+        self._reset(self.items.suite, order, self.selected_frames)
+        if awaited:
+            self._select(self._runs(set(awaited)))
+
+    def _reset(self, suite: Suite, order: Sequence[int], selected: Sequence[int]) -> None:
+        if suite is not self.items.suite:
+            self.job.cancel()
+        self.items.show_suite(suite, order)
+        runs = self._runs(set(selected))
+        self._select(runs if len(runs) <= _MOST_RUNS_KEPT else [])
+        self.arranged.emit()
+
+    def _runs(self, indexes: set[int]) -> list[list[int]]:
+        """The first and last row of each stretch that shows these frames."""
+        runs: list[list[int]] = []
+        for row, index in enumerate(self.items.order if indexes else ()):
+            if index in indexes:
+                if runs and runs[-1][1] == row - 1:
+                    runs[-1][1] = row
+                else:
+                    runs.append([row, row])
+        return runs
+
+    def _select(self, runs: Sequence[Sequence[int]]) -> None:
+        selection, right = QItemSelection(), self.items.columnCount() - 1
+        for first, last in runs:
+            selection.select(self.items.index(first, 0), self.items.index(last, right))
+        if runs:
+            current = self.items.index(runs[0][0], max(self.columnAt(0), 0))
+            self.selectionModel().setCurrentIndex(current, _Select.NoUpdate)
+        self.selectionModel().select(selection, _Select.ClearAndSelect)
+        self._read_selection()  # A reset clears the selection without a signal.
+
+    def _read_selection(self) -> None:
+        selection, indexes, end = self.selectionModel().selection(), list[int](), 0
+        ranges = map(selection.at, range(selection.count()))
+        for top, bottom in sorted((each.top(), each.bottom()) for each in ranges):
+            indexes += self.items.order[max(top, end) : bottom + 1]
+            end = max(end, bottom + 1)
+        if (selected := tuple(indexes)) != self.selected_frames:
+            self.selected_frames = selected
+            self.frames_selected.emit(selected)
+
+    def _fit_columns(self) -> None:
+        items, suite, bold = self.items, self.items.suite, self.font()
+        bold.setBold(True)
+        measure = cache(QFontMetrics(bold).horizontalAdvance)
+        self.verticalHeader().setFixedWidth(measure(str(len(suite))) + _CELL_MARGINS // 2)
         # Single and Error frames come last, and hold choices that no other frame does.
-        sample = (*suite.frames[:_FRAMES_MEASURED], *suite.frames[-_FRAMES_MEASURED:])
-        measure = self.fontMetrics().horizontalAdvance
-        self.verticalHeader().setFixedWidth(measure(str(len(suite))) + _CELL_MARGINS)
-        for column, header in enumerate(self.items.headers):
-            texts = {header, *(cell_text(frame, column) for frame in sample)}
-            width = max(measure(text) for text in texts) + _CELL_MARGINS
-            self.setColumnWidth(column, min(width, _WIDEST_COLUMN))
+        most = min(_FRAMES_MEASURED, _CELLS_MEASURED // len(suite.header) + 1)
+        sample = map(suite.row, (*suite.frames[:most], *suite.frames[-most:]))
+        titles = map(items.title, range(len(suite.header)))
+        for section, texts in enumerate(zip(titles, *sample, strict=True)):
+            width = max(map(measure, set(texts))) + _CELL_MARGINS
+            width = min(max(width, _NOTES_WIDTH * bool(items.own_column(section))), _WIDEST_COLUMN)
+            self.setColumnWidth(section, self._widths.get(items.headings[section], width))
+
+
+def _same_frames(first: Suite, second: Suite) -> bool:
+    return len(first) == len(second) and all(
+        a is b or (a.cells is b.cells and a.kind == b.kind)
+        for a, b in zip(first, second, strict=True)
+    )

@@ -1,0 +1,84 @@
+"""The strips above the table: the filter, and the notice that the suite is stale."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QPushButton, QToolButton, QWidget
+
+from cpeditor.base.problems import counted
+from cpeditor.gui.frames.arranging import KINDS
+from cpeditor.gui.frames.table import FrameTable
+from cpeditor.gui.kit.theme import Tone
+from cpeditor.gui.kit.widgets import label
+
+
+class FilterBar(QWidget):
+    def __init__(self, table: FrameTable, commands: list[QAction]) -> None:
+        super().__init__()
+        self._table = table
+        self.text = QLineEdit(placeholderText="Filter frames", clearButtonEnabled=True)
+        self.text.setAccessibleName("Filter frames")
+        self.text.setToolTip("Show the frames that hold every word typed here")
+        self.text.setMaximumWidth(260)
+        self.kind = QComboBox()
+        self.kind.setAccessibleName("Kind of frames to show")
+        self.kind.addItem("All kinds", "")
+        for kind in KINDS:
+            self.kind.addItem(kind.capitalize(), kind)
+        self.count = label(dim=True)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.text, stretch=2)
+        layout.addWidget(self.kind)
+        layout.addWidget(self.count, stretch=1)
+        for command in commands:
+            button = QToolButton(autoRaise=True)
+            button.setDefaultAction(command)
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            layout.addWidget(button)
+        self.text.textChanged.connect(self._apply)
+        self.kind.currentIndexChanged.connect(self._apply)
+        table.filter_dropped.connect(self.clear)
+        table.arranged.connect(self._show_count)
+
+    def clear(self) -> None:
+        for field in (self.text, self.kind):
+            field.blockSignals(True)
+        self.text.clear()
+        self.kind.setCurrentIndex(0)
+        for field in (self.text, self.kind):
+            field.blockSignals(False)
+        self._apply()
+
+    def _apply(self) -> None:
+        self._table.filter(self.text.text(), self.kind.currentData())
+
+    def _show_count(self) -> None:
+        shown, total = len(self._table.items.order), len(self._table.items.suite)
+        self.count.setText(f"{shown:,} of {counted(total, 'frame')}" if shown < total else "")
+
+
+class StaleBanner(QWidget):
+    def __init__(self, generate: QAction) -> None:
+        super().__init__()
+        self.setAccessibleName("The frames are stale")
+        self.button = _RegenerateButton(generate)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(10, 5, 5, 5)
+        layout.addWidget(label("Stale", heading=1))
+        layout.addWidget(label("These frames may no longer fit the model.", wrap=True), stretch=1)
+        layout.addWidget(self.button)
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Tone.WARNING.color(0.55))
+            painter.setBrush(Tone.WARNING.color(0.12))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+
+
+class _RegenerateButton(QPushButton):
+    def __init__(self, generate: QAction) -> None:
+        super().__init__("Regenerate")
+        self.setEnabled(generate.isEnabled())
+        self.clicked.connect(generate.trigger)
+        generate.enabledChanged.connect(self.setEnabled)

@@ -1,0 +1,164 @@
+"""What can be done to the suite in the table. Each change is a step of undo."""
+
+import csv
+import io
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject, QPoint, Qt
+from PySide6.QtWidgets import QApplication, QInputDialog, QMenu
+
+from cpeditor.base.problems import UsageError, counted
+from cpeditor.base.task import Task
+from cpeditor.formats.suite_csv import render_csv
+from cpeditor.gui.document import Document
+from cpeditor.gui.frames.arranging import run_by_size
+from cpeditor.gui.frames.table import FrameTable
+from cpeditor.gui.kit import dialogs
+from cpeditor.gui.kit.jobs import Job
+from cpeditor.gui.kit.widgets import action
+from cpeditor.model import suite_edits
+from cpeditor.model.suite import Suite
+
+
+class SuiteCommands(QObject):
+    def __init__(self, document: Document, table: FrameTable) -> None:
+        super().__init__(table)
+        self._document, self._table = document, table
+        self._copying = Job(self)
+        self.copy = action(self, "&Copy Frames", self._copy, icon="content-copy")
+        self.delete = action(self, "&Delete Frames", self._delete, icon="table-row-remove")
+        self.add_column = action(
+            self,
+            "&Add Column…",
+            self._add_column,
+            icon="table-column-plus-after",
+            tip="Add a column of your own, such as notes",
+        )
+        self.rename_column = action(self, "Re&name Column…", lambda: self._rename(self._column()))
+        self.remove_column = action(self, "&Remove Column", lambda: self._remove(self._column()))
+
+        for widget, show in ((table, self._cell_menu), (table.horizontalHeader(), self._head_menu)):
+            widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            widget.customContextMenuRequested.connect(show)
+        self._copying.succeeded.connect(self._on_copied)
+        table.copy_pressed.connect(self.copy.trigger)
+        table.delete_pressed.connect(self.delete.trigger)
+        table.items.note_typed.connect(self._set_note)
+        table.frames_selected.connect(self._enable)
+        table.arranged.connect(self._enable)
+        table.selectionModel().currentChanged.connect(self._enable)
+        document.suite_changed.connect(self._enable)
+        self._enable()
+
+    def _column(self) -> str:
+        return self._table.items.own_column(self._table.currentIndex().column()) or ""
+
+    def _enable(self) -> None:
+        for command in (self.copy, self.delete):
+            command.setEnabled(bool(self._table.selected_frames))
+        for command in (self.rename_column, self.remove_column):
+            command.setEnabled(bool(self._column()))
+        self.add_column.setEnabled(self._document.suite is not None)
+
+    def _cell_menu(self, place: QPoint) -> None:
+        menu = self._menu()
+        menu.addActions([self.copy, self.delete])
+        menu.addSeparator()
+        menu.addActions([self.add_column, self.rename_column, self.remove_column])
+        menu.popup(self._table.viewport().mapToGlobal(place))
+
+    def _head_menu(self, place: QPoint) -> None:
+        header, menu = self._table.horizontalHeader(), self._menu()
+        menu.addAction(self.add_column)
+        if column := self._table.items.own_column(header.logicalIndexAt(place)):
+            menu.addAction(self.rename_column.text(), lambda: self._rename(column))
+            menu.addAction(self.remove_column.text(), lambda: self._remove(column))
+        menu.popup(header.mapToGlobal(place))
+
+    def _menu(self) -> QMenu:
+        menu = QMenu(self._table)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        return menu
+
+    def _edit(self, label: str, change: Callable[[Suite], Suite], summary: str = "") -> bool:
+        if (before := self._document.suite) is None:
+            return False
+        try:
+            suite = change(before)
+        except UsageError as error:
+            dialogs.show_message(self._table, error.problems[0].message)
+            return False
+        if suite is not before:
+            state = self._document.state
+            summary = summary or state.summary
+            self._document.step(label, replace(state, suite=suite, summary=summary))
+        return True
+
+    def _set_note(self, index: int, column: str, text: str) -> None:
+        self._edit("Edit Note", lambda suite: suite_edits.set_note(suite, index, column, text))
+
+    def _delete(self) -> None:
+        self._table.finish_editing()
+        doomed = self._table.selected_frames
+        # The summary of generating would claim a coverage that is gone.
+        left = counted(len(self._table.items.suite) - len(doomed), "frame")
+        self._edit(
+            f"Delete {counted(len(doomed), 'Frame')}",
+            lambda suite: suite_edits.delete_frames(suite, doomed),
+            f"{left}; some were deleted, so coverage may be incomplete",
+        )
+
+    def _add_column(self) -> None:
+        table = self._table
+
+        def add(name: str) -> None:
+            model = self._document.model
+            if self._edit("Add Column", lambda suite: suite_edits.add_column(suite, model, name)):
+                row = max(table.currentIndex().row(), 0)
+                table.setCurrentIndex(table.items.index(row, table.items.columnCount() - 1))
+                table.setFocus()
+
+        self._ask_name("Add Column", "" if table.items.own else "Notes", add)
+
+    def _rename(self, old: str) -> None:
+        def rename(new: str) -> None:
+            model = self._document.model
+            self._edit("Rename Column", lambda s: suite_edits.rename_column(s, model, old, new))
+
+        self._ask_name("Rename Column", old, rename)
+
+    def _remove(self, column: str) -> None:
+        self._table.finish_editing()
+        self._edit("Remove Column", lambda suite: suite_edits.remove_column(suite, column))
+
+    def _ask_name(self, title: str, name: str, named: Callable[[str], None]) -> None:
+        self._table.finish_editing()
+        dialog = QInputDialog(self._table)
+        dialog.setWindowTitle(title)
+        dialog.setLabelText("Name of the column:")
+        dialog.setTextValue(name)
+        dialog.textValueSelected.connect(named)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _copy(self) -> None:
+        suite, indexes = self._table.items.suite, self._table.selected_frames
+        work = partial(_tab_separated, suite, indexes)
+        run_by_size(self._copying, len(indexes) * len(suite.header), work, self._on_copied)
+
+    def _on_copied(self, copied: tuple[str, int]) -> None:
+        QApplication.clipboard().setText(copied[0])
+        self._document.announce(f"Copied {counted(copied[1], 'frame')}")
+
+
+def _tab_separated(suite: Suite, indexes: Sequence[int], task: Task) -> tuple[str, int]:
+    """Made from the CSV, so that its cells are defused in the same way."""
+    chosen = replace(suite, frames=tuple(suite.frames[index] for index in indexes))
+    text = io.StringIO()
+    writer = csv.writer(text, csv.excel_tab)
+    for row in csv.reader(io.StringIO(render_csv(chosen), newline="")):
+        task.check()
+        writer.writerow(row)
+    return text.getvalue(), len(indexes)

@@ -1,0 +1,130 @@
+"""The suite as an item model. Only the cells on screen are ever looked at."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from PySide6.QtCore import QAbstractTableModel, Qt, Signal
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QApplication
+
+from cpeditor.gui.frames.arranging import cell_reader
+from cpeditor.gui.kit.badges import TONES
+from cpeditor.gui.kit.indexes import ROOT, Index
+from cpeditor.gui.kit.theme import Tone
+from cpeditor.gui.kit.widgets import tooltip
+from cpeditor.model.elements import NOT_APPLICABLE
+from cpeditor.model.suite import Frame, Suite
+from cpeditor.model.suite_edits import own_columns
+
+OWN_HEADERS = ("Frame", "Kind")
+KIND_SECTION = 1
+
+# Looking up an enum member costs more than the rest of `data`, which runs seven times a cell.
+_DISPLAY = Qt.ItemDataRole.DisplayRole.value
+_EDIT = Qt.ItemDataRole.EditRole.value
+_TOOLTIP = Qt.ItemDataRole.ToolTipRole.value
+_FOREGROUND = Qt.ItemDataRole.ForegroundRole.value
+_BACKGROUND = Qt.ItemDataRole.BackgroundRole.value
+_FONT = Qt.ItemDataRole.FontRole.value
+_DESCRIPTION = Qt.ItemDataRole.AccessibleDescriptionRole.value
+_ROLES = {_DISPLAY, _EDIT, _TOOLTIP, _FOREGROUND, _BACKGROUND, _FONT, _DESCRIPTION}
+_FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
+
+
+class FrameItems(QAbstractTableModel):
+    """Row `r` shows `suite[order[r]]`. `base` is the base frame's cells by column, if known."""
+
+    note_typed = Signal(int, str, str)  # Index into the suite, column, text.
+
+    suite = Suite((), ())
+    order: Sequence[int] = ()
+    base: Mapping[str, str] = {}
+    headings: tuple[str, ...] = ()
+    own: tuple[str, ...] = ()
+    _readers: Sequence[Callable[[Frame], str]] = ()
+
+    def show_suite(self, suite: Suite, order: Sequence[int]) -> None:
+        self.beginResetModel()
+        if suite.header != self.headings or suite.columns != self.suite.columns:
+            self._readers = [cell_reader(suite, heading) for heading in suite.header]
+        self.suite, self.order = suite, order
+        self.headings, self.own = suite.header, own_columns(suite)
+        self.endResetModel()
+
+    def frame(self, row: int) -> Frame:
+        return self.suite.frames[self.order[row]]
+
+    def title(self, section: int) -> str:
+        return OWN_HEADERS[section] if section < len(OWN_HEADERS) else self.headings[section]
+
+    def own_column(self, section: int) -> str | None:
+        """The name of the user's column at this section, if it is one."""
+        known = 0 <= section < len(self.headings)
+        return self.headings[section] if known and self.headings[section] in self.own else None
+
+    def is_base(self, frame: Frame) -> bool:
+        return bool(self.base) and frame.cells == tuple(map(self.base.get, self.suite.columns))
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.order)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.headings)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _EDITABLE if self.own and self.own_column(index.column()) else _FIXED
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> object:
+        if role not in (_DISPLAY, _TOOLTIP, _FONT):
+            return None
+        if orientation == Qt.Orientation.Vertical:
+            shown = role == _DISPLAY and 0 <= section < len(self.order)
+            return self.order[section] + 1 if shown else None
+        if not 0 <= section < len(self.headings):
+            return None
+        if role == _DISPLAY:
+            return self.title(section)
+        own = self.own_column(section)
+        if role == _TOOLTIP:
+            return tooltip(self.title(section), "Your column: type in its cells." if own else "")
+        font = QFont()
+        font.setItalic(bool(own))
+        return font
+
+    def data(self, index: Index, role: int = _DISPLAY) -> object:
+        if role not in _ROLES:
+            return None
+        frame, section = self.frame(index.row()), index.column()
+        text = self._readers[section](frame)
+        if role in (_DISPLAY, _EDIT):
+            return text.capitalize() if section == KIND_SECTION else text
+        if role == _FOREGROUND:
+            dim = section < len(OWN_HEADERS) or text == NOT_APPLICABLE
+            return QApplication.palette().placeholderText() if dim else None
+        base = self.base.get(self.headings[section], text)
+        changed = text not in (base, NOT_APPLICABLE, "")  # n/a is not a choice, so not a change.
+        if role == _FONT:
+            return _cell_font(changed, frame.kind == "invalid" and section == 0)
+        if role == _BACKGROUND:
+            tone = TONES.get(frame.kind.capitalize())
+            if changed:
+                return (tone or Tone.ACCENT).color(0.16)
+            return tone.color(0.06) if tone else None
+        remarks = (f"The base frame has {base}." if changed else "", frame.why_invalid)
+        return tooltip(text, *remarks) if role == _TOOLTIP else " ".join(remarks).strip()
+
+    def setData(self, index: Index, value: object, role: int = _EDIT) -> bool:
+        column = self.own_column(index.column())
+        if column is None or role != _EDIT:
+            return False
+        self.note_typed.emit(self.order[index.row()], column, str(value))
+        return True
+
+
+def _cell_font(bold: bool, struck: bool) -> QFont | None:
+    if not (bold or struck):
+        return None
+    font = QFont()
+    font.setBold(bold)
+    font.setStrikeOut(struck)
+    return font

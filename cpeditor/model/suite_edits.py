@@ -1,0 +1,114 @@
+"""Edits to a suite, as pure functions. Frames that do not change are shared."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from cpeditor.base.problems import Problem, UsageError, quoted
+from cpeditor.model.elements import NOT_APPLICABLE, Model
+from cpeditor.model.suite import Frame, Suite, is_reserved
+
+
+def own_columns(suite: Suite) -> tuple[str, ...]:
+    """The columns that the user added. Their cells are called notes."""
+    return tuple(name for name in suite.other_columns if not is_reserved(name))
+
+
+def add_column(suite: Suite, model: Model, name: str) -> Suite:
+    name = _free_name(name, suite.header, model)
+    return replace(suite, other_columns=(*suite.other_columns, name))
+
+
+def rename_column(suite: Suite, model: Model, old: str, new: str) -> Suite:
+    _require_own(suite, old)
+    new = _free_name(new, (name for name in suite.header if name != old), model)
+    if new == old:
+        return suite
+    frames = tuple(
+        _with_notes(frame, {old: "", new: frame.other[old]}) if old in frame.other else frame
+        for frame in suite
+    )
+    others = tuple(new if name == old else name for name in suite.other_columns)
+    return replace(suite, frames=frames, other_columns=others)
+
+
+def remove_column(suite: Suite, column: str) -> Suite:
+    _require_own(suite, column)
+    frames = tuple(_with_notes(f, {column: ""}) if column in f.other else f for f in suite)
+    others = tuple(name for name in suite.other_columns if name != column)
+    return replace(suite, frames=frames, other_columns=others)
+
+
+def set_note(suite: Suite, index: int, column: str, text: str) -> Suite:
+    _require_own(suite, column)
+    if suite.frames[index].other.get(column, "") == text:
+        return suite
+    frames = list(suite.frames)
+    frames[index] = _with_notes(frames[index], {column: text})
+    return replace(suite, frames=tuple(frames))
+
+
+def delete_frames(suite: Suite, indexes: Iterable[int]) -> Suite:
+    doomed = set(indexes)
+    return replace(suite, frames=tuple(f for i, f in enumerate(suite) if i not in doomed))
+
+
+def carry_notes(old: Suite, new: Suite) -> tuple[Suite, list[Frame]]:
+    """`new` with the user's columns of `old`, and the old frames that would lose a note.
+
+    Notes go to the frame with the same choices, whatever its id and the order of the columns.
+    """
+    own = own_columns(old)
+    if not own:
+        return new, []
+    taken = set(map(_folded, new.header))
+    carried = tuple(name for name in own if _folded(name) not in taken)
+    places = {frame.cells: index for index, frame in enumerate(new)}
+    frames, lost = list(new.frames), []
+    for frame in old:
+        notes = {name: frame.other[name] for name in own if name in frame.other}
+        if not notes:
+            continue
+        held = {c: v for c, v in zip(old.columns, frame.cells, strict=True) if v != NOT_APPLICABLE}
+        index = places.get(tuple(held.pop(column, NOT_APPLICABLE) for column in new.columns))
+        if index is None or held:
+            lost.append(frame)
+            continue
+        fitting = {name: text for name, text in notes.items() if name in carried}
+        # Of two rows with the same choices, the first keeps its note.
+        frames[index] = _with_notes(frames[index], {**fitting, **frames[index].other})
+        if fitting != notes or not notes.items() <= frames[index].other.items():
+            lost.append(frame)
+    return replace(new, frames=tuple(frames), other_columns=(*new.other_columns, *carried)), lost
+
+
+def _with_notes(frame: Frame, notes: Mapping[str, str]) -> Frame:
+    other = {name: text for name, text in {**frame.other, **notes}.items() if text}
+    return Frame(
+        frame.id, frame.kind, frame.cells, frame.positions, other, frame.why_invalid, frame.line
+    )
+
+
+def _require_own(suite: Suite, column: str) -> None:
+    if column not in own_columns(suite):
+        cause = f"{quoted(column)} is not a column that you added."
+        raise UsageError(Problem(cause, "Add a column for your own text."))
+
+
+def _free_name(name: str, headings: Iterable[str], model: Model) -> str:
+    """Refuses a name that would be taken for another column when the suite is read back."""
+    name = name.strip()
+    spellings = (each for c in model.columns for each in (c.name, *c.category.aliases))
+    if not name:
+        raise UsageError(Problem("A column needs a name.", "Type one."))
+    if is_reserved(_folded(name)):
+        cause = f"Suite files use the name {quoted(name)} themselves."
+    elif _folded(name) in map(_folded, (*headings, *spellings)):
+        cause = f"Another column is already called {quoted(name)}."
+    else:
+        return name
+    raise UsageError(Problem(cause, "Choose a different name."))
+
+
+def _folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

@@ -1,0 +1,94 @@
+"""What comparisons need: the size of each criterion's suite, and the base frame."""
+
+import math
+import threading
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from cpeditor.base import limits
+from cpeditor.base.problems import Error, counted
+from cpeditor.base.task import Stopped, Task
+from cpeditor.criteria.baseline import Baseline
+from cpeditor.criteria.covering import check_size
+from cpeditor.logic.census import Census
+from cpeditor.model.elements import STRENGTHS, Model
+from cpeditor.workflows.checking import checked_engine
+from cpeditor.workflows.generating import generate_suite
+from cpeditor.workflows.options import Options
+
+_PATIENCE_SECONDS = 10
+_MOST_TUPLES = 2_000_000
+_MOST_FRAMES = 5_000
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Frames by kind, or else the `reason` why there is no count."""
+
+    ordinary: int = 0
+    single: int = 0
+    error: int = 0
+    reason: str = ""
+
+    @property
+    def total(self) -> int:
+        return self.ordinary + self.single + self.error
+
+
+def base_frame(model: Model, task: Task) -> dict[str, str]:
+    """Its cells by column. Raises ModelError for a model with errors."""
+    engine = checked_engine(model, task)[0]
+    compiled, row = engine.compiled, Baseline(engine).row
+    return {column: compiled.names[c][row[c]] for column, c in compiled.positions.items()}
+
+
+def tally_frames(
+    model: Model, options: Options, task: Task, patience: float = _PATIENCE_SECONDS
+) -> Tally:
+    """At quick effort, giving up after `patience` seconds. Raises only Stopped."""
+    try:
+        options = replace(options, effort="quick").resolved(model)
+        if options.criterion in STRENGTHS:
+            if excess := _excess(model, STRENGTHS[options.criterion]):
+                return Tally(reason=f"Skipped: {excess} would take long.")
+            from cpeditor.tuples.warm_up import warm_up  # Brings in numba.
+
+            warm_up(task)  # Compiling is not held against the criterion.
+        attempt = Task(task.report)
+        timer = threading.Timer(patience, attempt.stop)
+        timer.start()
+        try:
+            with task.interruptible(attempt.stop), suppress(Stopped):
+                tally = _tally(model, options, attempt)
+        finally:
+            timer.cancel()
+    except Error as error:
+        return Tally(reason=f"Refused: {error.problems[0].cause}")
+    return Tally(reason=f"Skipped: not done in {patience:g} s.") if attempt.stopped else tally
+
+
+def _tally(model: Model, options: Options, task: Task) -> Tally:
+    if options.criterion == "all":
+        census = Census(checked_engine(model, task)[0])
+        most = min(limits.FRAMES, limits.CELLS // len(model.columns))
+        if census.is_exact and _MOST_FRAMES < census.candidates <= most:
+            # Single and Error frames are the same under every criterion.
+            special = _tally(model, replace(options, criterion="random", count=1), task)
+            return replace(special, ordinary=census.candidates)
+    kinds = Counter(frame.kind for frame in generate_suite(model, options, task).suite)
+    return Tally(kinds["ordinary"], kinds["single"], kinds["error"])
+
+
+def _excess(model: Model, strength: int) -> str:
+    """What makes a covering array slow, going by sizes alone. Raises UsageError past a limit."""
+    counts = [sum(choice.is_ordinary for choice in column.choices) for column in model.columns]
+    check_size(counts, strength)
+    tuples = [1] + [0] * strength
+    for count in counts:
+        for size in range(strength, 0, -1):
+            tuples[size] += tuples[size - 1] * count
+    if max(tuples) > _MOST_TUPLES:
+        return f"up to {counted(max(tuples), 'tuple')}"
+    frames = math.prod(sorted(filter(None, counts), reverse=True)[:strength])
+    return f"some {counted(frames, 'frame')}" if frames > _MOST_FRAMES else ""

@@ -62,7 +62,7 @@ class ComparisonView(QWidget):
         self._stop = action(self, "Stop", self.job.cancel, icon="stop")
         self._resume = action(self, "Continue", self._count_next, icon="play")
         self.stop_button, self.resume_button = ActionButton(self._stop), ActionButton(self._resume)
-        self.list = QTreeWidget(rootIsDecorated=False, alternatingRowColors=True)
+        self.list = QTreeWidget()
         self.rows = {criterion: QTreeWidgetItem(self.list, [criterion]) for criterion in COMPARED}
         self._lay_out()
 
@@ -81,6 +81,8 @@ class ComparisonView(QWidget):
         self.list.setHeaderLabels(_HEADERS)
         self.list.setItemDelegateForColumn(_BAR, _BarDelegate(self.list))
         self.list.setAllColumnsShowFocus(True)
+        self.list.setRootIsDecorated(False)
+        self.list.setAlternatingRowColors(True)
         metrics, right = self.fontMetrics(), Qt.AlignmentFlag.AlignRight
         for column in range(_BAR):
             widest = ("each-choice", "1,000,000", "Single", "Single", "1,000,000")[column]

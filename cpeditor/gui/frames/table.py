@@ -232,10 +232,12 @@ class FrameTable(QTableView):
         most = min(_FRAMES_MEASURED, _CELLS_MEASURED // len(suite.header) + 1)
         sample = map(suite.row, (*suite.frames[:most], *suite.frames[-most:]))
         titles = map(items.title, range(len(suite.header)))
+        self.horizontalHeader().setStretchLastSection(False)  # Else each width lays out all.
         for section, texts in enumerate(zip(titles, *sample, strict=True)):
             width = max(map(measure, set(texts))) + _CELL_MARGINS
             width = min(max(width, _NOTES_WIDTH * bool(items.own_column(section))), _WIDEST_COLUMN)
             self.setColumnWidth(section, self._widths.get(items.headings[section], width))
+        self.horizontalHeader().setStretchLastSection(True)
 
 
 def _same_frames(first: Suite, second: Suite) -> bool:

@@ -1,6 +1,5 @@
 """The open model and all that is known about it. Panels meet only here."""
 
-import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -21,9 +20,6 @@ from cpeditor.workflows.opening import OpenedModel
 
 if TYPE_CHECKING:
     from cpeditor.workflows.checking import CheckReport
-
-# A check waits this long, so that it does not slow the drawing of the edit that caused it.
-_CHECK_DELAY_SECONDS = 0.04
 
 
 @dataclass(frozen=True)
@@ -211,7 +207,6 @@ class _Step(QUndoCommand):
 
 
 def _check(model: Model, task: Task) -> "CheckReport":
-    time.sleep(_CHECK_DELAY_SECONDS)
     task.check()
     from cpeditor.workflows.checking import check_model
 

@@ -10,6 +10,9 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from cpeditor.base.problems import Error
 from cpeditor.base.task import Stopped, Task
 
+# The longest that work waits for the interface to draw whatever came with its start.
+_HEAD_START_SECONDS = 0.1
+
 
 class Job(QObject):
     """Runs one function at a time in a thread. Every public signal arrives on the main thread.
@@ -31,6 +34,10 @@ class Job(QObject):
         super().__init__(parent)
         self._current: Task | None = None
         self._threads: dict[Task, threading.Thread] = {}
+        # Painting is several times slower while a thread competes for the interpreter.
+        self._drawn = threading.Event()
+        self._drawing = QTimer(self, singleShot=True, interval=30)
+        self._drawing.timeout.connect(self._on_drawn)
         self._reported.connect(self._on_reported, Qt.ConnectionType.QueuedConnection)
         self._ended.connect(self._on_ended, Qt.ConnectionType.QueuedConnection)
 
@@ -47,6 +54,8 @@ class Job(QObject):
         self.stop()
         task: Task = Task(lambda stage, fraction: self._reported.emit(task, stage, fraction))
         self._current = task
+        self._drawn.clear()
+        self._drawing.start()
         self._threads[task] = threading.Thread(target=self._run, args=(work, task), name="job")
         self._threads[task].start()
         self.running_changed.emit()
@@ -66,10 +75,15 @@ class Job(QObject):
     def join(self) -> None:
         """Cancel, and wait for every thread. Needed before the job is deleted."""
         self.cancel()
+        self._drawn.set()
         for thread in self._threads.values():
             thread.join()
 
+    def _on_drawn(self) -> None:
+        self._drawn.set()
+
     def _run(self, work: Callable[[Task], object], task: Task) -> None:
+        self._drawn.wait(_HEAD_START_SECONDS)
         try:
             self._ended.emit(task, work(task), None)
         except Exception as error:

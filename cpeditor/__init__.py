@@ -7,9 +7,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from cpeditor.api import Error, Frame, Model, Suite, generate, load
+    from cpeditor.api import Error, Frame, Model, Suite, generate, load, load_suite
 
-__all__ = ["Error", "Frame", "Model", "Suite", "generate", "load"]
+__all__ = ["Error", "Frame", "Model", "Suite", "generate", "load", "load_suite"]
 
 
 def __getattr__(name: str) -> object:

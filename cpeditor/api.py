@@ -7,12 +7,13 @@ from cpeditor.base.problems import Error
 from cpeditor.base.task import Task
 from cpeditor.model.elements import Model
 from cpeditor.model.suite import Frame, Suite
+from cpeditor.workflows import suites
 from cpeditor.workflows.checking import checked_engine
 from cpeditor.workflows.generating import generate_suite
 from cpeditor.workflows.opening import open_model
 from cpeditor.workflows.options import Options
 
-__all__ = ["Error", "Frame", "Model", "Suite", "generate", "load"]
+__all__ = ["Error", "Frame", "Model", "Suite", "generate", "load", "load_suite"]
 
 
 def load(path: str | PathLike[str], *, format: str | None = None) -> Model:
@@ -25,6 +26,11 @@ def load(path: str | PathLike[str], *, format: str | None = None) -> Model:
     return model
 
 
+def load_suite(model: Model, path: str | PathLike[str]) -> Suite:
+    """Read a stored suite. Frames that the model forbids have the kind `invalid`."""
+    return suites.load_suite(model, Path(path), Task())
+
+
 def generate(
     model: Model,
     criterion: str | None = None,
@@ -34,7 +40,12 @@ def generate(
     errors: str | None = None,
     count: int | None = None,
     time_limit: float | None = None,
+    keep: Suite | None = None,
+    prune: bool = False,
 ) -> Suite:
-    """The suite for a criterion. Options left out come from the model's `generation`."""
+    """The suite for a criterion. Options left out come from the model's `generation`.
+
+    With `keep`, that suite with what it lacks added; `prune` drops its invalid frames.
+    """
     options = Options(criterion, seed, effort, errors, count, time_limit)
-    return generate_suite(model, options, Task()).suite
+    return generate_suite(model, options, Task(), keep, prune).suite

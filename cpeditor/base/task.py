@@ -40,6 +40,10 @@ class Task:
         if self.stopped:
             raise Stopped
 
+    def carried_on(self) -> "Task":
+        """For the steps that finish a result, which an earlier stop must not end."""
+        return Task(self._on_progress) if self.stopped else self
+
     def report(self, stage: str, fraction: float | None = None) -> None:
         """Cheap enough for inner loops: a repeated stage is passed on 20 times a second."""
         last_stage, last_time = self._last_report

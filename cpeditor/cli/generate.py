@@ -1,13 +1,18 @@
 """`cpeditor generate`"""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Exit, Option
 
+from cpeditor.base.problems import Problem, UsageError
 from cpeditor.base.task import Task
-from cpeditor.cli.arguments import FromOption, ModelArgument
+from cpeditor.cli.arguments import FINDINGS, FromOption, ModelArgument
 from cpeditor.cli.terminal import emit, run_task, say
+
+if TYPE_CHECKING:
+    from cpeditor.workflows.generating import Generated
 
 _CRITERIA = "each-choice, pairwise (the default), 3-way to 6-way, bc, cbc, ecbc, all or random."
 
@@ -38,11 +43,21 @@ def command(
     errors: Annotated[
         str | None, Option(metavar="MODE", help="once (the default), paired, robust or none.")
     ] = None,
+    keep: Annotated[
+        Path | None,
+        Option(metavar="SUITE", readable=False, help="Keep this suite's rows; add what it lacks."),
+    ] = None,
+    prune: Annotated[
+        bool, Option("--prune", help="Drop kept rows that the model forbids.")
+    ] = False,
     source_format: FromOption = None,
 ) -> None:
     """Generate the frames for a criterion. Ctrl-C keeps the best suite so far."""
+    if prune and keep is None:
+        raise UsageError(Problem("--prune removes rows of a kept suite.", "Add --keep SUITE."))
 
-    def work(task: Task) -> tuple[str | None, list[object]]:
+    def work(task: Task) -> tuple["Generated", str | None]:
+        from cpeditor.formats.suite_reader import read_suite
         from cpeditor.workflows.exporting import choose_format, export_suite
         from cpeditor.workflows.generating import generate_suite
         from cpeditor.workflows.opening import open_model
@@ -51,14 +66,16 @@ def command(
         opened = open_model(model, source_format).model
         chosen = choose_format(opened, output, export_format)
         options = Options(criterion, seed, effort, errors, count, time_limit)
-        generated = generate_suite(opened, options, task)
-        messages = [*generated.suite.warnings, generated.summary]
+        kept = read_suite(opened, keep) if keep else None
+        generated = generate_suite(opened, options, task, kept, prune)
         if output is None:
-            return chosen.render(opened, generated.suite), messages
+            return generated, chosen.render(opened, generated.suite)
         export_suite(opened, generated.suite, output, export_format)
-        return None, messages
+        return generated, None
 
-    data, messages = run_task(work)
+    generated, data = run_task(work)
     if data is not None:
         emit(data)
-    say(*messages)
+    pruned = (replace(each, severity="warning", fix="It was pruned.") for each in generated.invalid)
+    say(*generated.suite.warnings, *(pruned if prune else generated.invalid), generated.summary)
+    raise Exit(FINDINGS if generated.invalid and not prune else 0)

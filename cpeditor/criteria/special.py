@@ -1,6 +1,7 @@
 """The frames of Single choices, Error choices and error rules, and of required combinations."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import zip_longest
 
@@ -12,6 +13,7 @@ from cpeditor.logic.component import Component, Part
 from cpeditor.logic.engine import Engine
 from cpeditor.logic.formula import Cell, Row
 from cpeditor.logic.search import Query
+from cpeditor.logic.verdicts import Verdict
 from cpeditor.model.elements import Choice, Element, Rule
 
 
@@ -32,8 +34,8 @@ class SpecialFrames:
     def baseline(self) -> Baseline:
         return Baseline(self._engine)
 
-    def of_choices(self) -> list[Row]:
-        """Singles first, then Errors."""
+    def of_choices(self, kept: Sequence[Row]) -> list[Row]:
+        """Singles first, then Errors; without what the kept feasible rows do as well."""
         special = [pair for pair in self._compiled.choices() if not pair[1].is_ordinary]
         rows: list[Row] = []
         for done, (cell, choice) in enumerate(sorted(special, key=lambda pair: pair[1].error)):
@@ -41,36 +43,36 @@ class SpecialFrames:
             if choice.error and self._errors == "none":
                 continue
             is_paired = choice.error and self._errors == "paired"
-            rows += (
-                self._paired_frames(cell, choice) if is_paired else self._own_frame(cell, choice)
-            )
+            holders = [row for row in kept if row[cell[0]] == cell[1]]
+            rows += (self._paired_frames if is_paired else self._own_frame)(cell, choice, holders)
         return rows
 
-    def of_rules(self) -> list[Row]:
+    def of_rules(self, already_broken: Container[Constraint | None]) -> list[Verdict]:
         """For each error rule, a frame that breaks it and nothing else."""
-        rows: list[Row] = []
+        rows = []
         for constraint in self._compiled.constraints if self._errors != "none" else ():
-            if not breakable(constraint, self._errors):
+            if not breakable(constraint, self._errors) or constraint in already_broken:
                 continue
-            component = self._engine.component_with(constraint)
-            others = tuple(each for each in component.constraints if each is not constraint)
-            broken = Query(component, (-component.literal(constraint.formula),), others)
+            broken = self._engine.breaking(constraint)
             # The selector of an Error choice can only be broken with that Error in the frame.
             element = constraint.element
             own_error = isinstance(element, Choice) and element.error
             if not own_error and (part := self._best(broken, most_errors=0)):
-                rows.append(self.baseline.changed(part.items()))
+                rows.append(Verdict("error", self.baseline.changed(part.items()), constraint))
             else:
                 cause = f"No frame breaks only {constraint.label}, so it gets no Error frame."
                 fix = "Check whether other constraints or Error choices already cover it."
                 self._warn(element, constraint.attribute, cause, fix)
         return rows
 
-    def holding(self, cells: Sequence[Cell], most_errors: int = 1) -> Row | None:
+    def holding(
+        self, cells: Sequence[Cell], most_errors: int = 1, broken: Constraint | None = None
+    ) -> Row | None:
         """The best frame with these cells, or None if each has too many Errors."""
-        parts = dict(cells)
+        parts, breaking = dict(cells), broken and self._engine.breaking(broken)
         for component, asked in self._engine.by_component(cells).items():
-            part = self._best(Query(component).holding(asked), most_errors)
+            query = breaking if breaking and breaking.component is component else Query(component)
+            part = self._best(query.holding(asked), most_errors)
             if part is None:
                 return None
             parts |= part
@@ -78,15 +80,20 @@ class SpecialFrames:
         errors = sum(bool((c := self._compiled.choice(cell)) and c.error) for cell in parts.items())
         return row if errors <= most_errors else None
 
-    def _paired_frames(self, error: Cell, choice: Choice) -> list[Row]:
+    def _paired_frames(self, error: Cell, choice: Choice, kept: list[Row]) -> list[Row]:
         """Singles join the Error only for the ordinary choices that cannot meet it otherwise."""
         engine = self._engine
         space = engine.ordinary.around(error)
-        rows = cover(space, self._pairing, engine.task).rows if space else []
-        rows = rows or self._own_frame(error, choice)
+        if space:
+            request = replace(self._pairing, kept=tuple(filter(space.accepts, kept)))
+            rows = cover(space, request, engine.task).rows
+        else:
+            rows = self._own_frame(error, choice, [])
         if not rows:
             return []
-        met = {cell for row in rows for cell in enumerate(row)}
+        alone = [row for row in kept if sum(c.error for c in self._compiled.held(row)) == 1]
+        first, rows = rows[0], rows if space or not alone else []
+        met = {cell for row in (*rows, *alone) for cell in enumerate(row)}
         unmet = [
             (c, v)
             for c, values in enumerate(self._compiled.ordinary)
@@ -102,7 +109,7 @@ class SpecialFrames:
                 series.setdefault(c, []).append({c: v})
         for parts in zip_longest(*series.values()):
             changes = {c: v for part in filter(None, parts) for c, v in part.items()}
-            rows.append(tuple(changes.get(c, v) for c, v in enumerate(rows[0])))
+            rows.append(tuple(changes.get(c, v) for c, v in enumerate(first)))
         return rows
 
     def _parts_meeting(self, component: Component, error: Cell, cells: list[Cell]) -> list[Part]:
@@ -120,7 +127,7 @@ class SpecialFrames:
             left.difference_update(part.items())
         return parts
 
-    def _own_frame(self, cell: Cell, choice: Choice) -> list[Row]:
+    def _own_frame(self, cell: Cell, choice: Choice, kept: list[Row]) -> list[Row]:
         row, label = self.holding([cell], int(self._errors != "none")), self._compiled.label
         if row is None:
             if Query(self._engine.component_of[cell[0]]).holding([cell]).solve() is not None:
@@ -138,7 +145,11 @@ class SpecialFrames:
         if company:
             cause = f"{label(cell)} cannot stand alone: its frame also holds {listed(company)}."
             self._warn(choice, "", cause, "Loosen its constraints if that is not meant.")
-        return [row]
+        return [] if any(self._marks(each) <= self._marks(row) for each in kept) else [row]
+
+    def _marks(self, row: Row) -> tuple[int, int]:
+        held = self._compiled.held(row)
+        return sum(choice.error for choice in held), sum(not choice.is_ordinary for choice in held)
 
     def _best(self, query: Query, most_errors: int) -> Part | None:
         component, ordinary = query.component, self._engine.ordinary

@@ -13,7 +13,16 @@ from cpeditor.base.problems import Problem, UsageError, counted, listed, quoted
 from cpeditor.formats.suite_csv import restored
 from cpeditor.formats.table import Table, read_table
 from cpeditor.model.elements import NOT_APPLICABLE, Column, Model
-from cpeditor.model.suite import ID_COLUMN, KIND_COLUMN, Frame, FrameKind, Suite, frame_id
+from cpeditor.model.suite import (
+    ID_COLUMN,
+    INPUT_PREFIX,
+    KIND_COLUMN,
+    Frame,
+    FrameKind,
+    Suite,
+    expected_headings,
+    frame_id,
+)
 from cpeditor.model.values import number_named
 
 _KINDS: dict[str, FrameKind] = {kind: kind for kind in get_args(FrameKind)}
@@ -49,7 +58,12 @@ def _loose_keys(text: str) -> list[object]:
 def read_suite(model: Model, path: Path) -> Suite:
     """Frames have the kind that the file gives them, else `ordinary`."""
     names: dict[str, Iterable[str]] = {c.name: c.category.aliases for c in model.columns}
-    headings = Spellings({**names, ID_COLUMN: (), KIND_COLUMN: ()})
+    own = (
+        ID_COLUMN,
+        KIND_COLUMN,
+        *(INPUT_PREFIX + parameter.name for parameter in model.parameters),
+    )
+    headings = Spellings({**names, **dict.fromkeys((*own, *expected_headings(model)), ())})
     table = read_table(path, lambda cell: headings.find(restored(cell)) is not None)
     if table is None:
         cause = f"No row names any of the model's columns: {listed(map(quoted, names))}."

@@ -72,6 +72,8 @@ class CompiledModel:
     constraints: list[Constraint] = field(default_factory=list)
     demands: list[Demand] = field(default_factory=list)
     selectors: dict[Cell, Formula] = field(default_factory=dict)
+    conditions: dict[int, Formula] = field(default_factory=dict)
+    wheres: dict[Cell, Where] = field(default_factory=dict)
     outcome_conditions: list[Formula] = field(default_factory=list)
 
     @property
@@ -180,7 +182,7 @@ def _read(
 
 
 def _add_category_conditions(compiled: CompiledModel, reader: ConditionReader) -> None:
-    conditions = {
+    conditions = compiled.conditions = {
         c: condition
         for c, column in enumerate(compiled.columns)
         if (condition := _read(compiled, column.category, "condition", reader.read))
@@ -213,7 +215,7 @@ def _add_demands(compiled: CompiledModel) -> None:
         check_patterns(where.root)
         return where
 
-    wheres = {
+    wheres = compiled.wheres = {
         cell: where
         for cell, choice in compiled.choices()
         if choice.where and (where := _read(compiled, choice, "where", read))

@@ -13,9 +13,10 @@ from cpeditor.logic.context import new_context
 from cpeditor.logic.formula import Cell, Row, evaluate
 from cpeditor.logic.inputs import InputSolver, linked
 from cpeditor.logic.rows import RowSpace
+from cpeditor.logic.search import Query
 
 # How far `where` conditions are explored ahead of need.
-_EXPLORED_COMBINATIONS = 10_000
+_EXPLORED_COMBINATIONS = 4_000
 _EXPLORED_AT_LEAST = 200
 _EXPLORED_UNDECIDED = 8
 
@@ -44,8 +45,11 @@ class Engine:
         unfinished = (group for group in self._demand_groups if not self._explore(group))
         return {self.component_of[group[0].cell[0]] for group in unfinished}
 
-    def component_with(self, constraint: Constraint) -> Component:
-        return self.component_of[min(constraint.formula.columns, default=0)]
+    def breaking(self, constraint: Constraint) -> Query:
+        """The parts that break this constraint and obey the others."""
+        component = self.component_of[min(constraint.formula.columns, default=0)]
+        others = tuple(each for each in component.constraints if each is not constraint)
+        return Query(component, (-component.literal(constraint.formula),), others)
 
     def by_component(self, cells: Iterable[Cell]) -> dict[Component, list[Cell]]:
         """Cells of free columns are left out."""
@@ -98,7 +102,7 @@ class Engine:
             values = self.compiled.ordinary_values(c)
             for v in values:
                 visited += 1
-                budget = _EXPLORED_AT_LEAST + _EXPLORED_COMBINATIONS * min(4 * finished, 1)
+                budget = _EXPLORED_AT_LEAST + _EXPLORED_COMBINATIONS * min(2 * finished, 1)
                 if visited > budget or len(self.inputs.undecided) > most_undecided:
                     return False
                 part = {**chosen, c: v}

@@ -14,6 +14,7 @@ from cpeditor.base.task import Task
 from cpeditor.logic.compiler import CompiledModel, Demand
 from cpeditor.logic.context import new_context
 from cpeditor.logic.terms import Variable, where_term
+from cpeditor.logic.texts import notable_lengths, resized
 
 Values = dict[str, Any]
 
@@ -53,6 +54,7 @@ class InputSolver:
         self._variables: dict[str, Variable] = {}
         self._terms: dict[Demand, Any] = {}
         self._answers: dict[frozenset[Demand], Values | Clash | None] = {}
+        self._clashes: dict[Demand, list[Clash]] = {}
         self._latest: Values = {}
         self.undecided: list[tuple[Demand, ...]] = []
 
@@ -66,16 +68,21 @@ class InputSolver:
 
     def answer(self, group: tuple[Demand, ...]) -> Values | Clash | None:
         key = frozenset(group)
-        if key not in self._answers:
-            answer = self._decide(group)
-            if isinstance(answer, Clash):
-                answer = self._smallest(answer.demands)
-            elif answer is None:
-                self.undecided.append(group)
-            else:
-                self._latest.update(answer)
-            self._answers[key] = answer
-        return self._answers[key]
+        if key in self._answers:
+            return self._answers[key]
+        known = (clash for demand in group for clash in self._clashes.get(demand, ()))
+        if clash := next((clash for clash in known if key.issuperset(clash.demands)), None):
+            return clash
+        answer = self._decide(group)
+        if isinstance(answer, Clash):
+            answer = self._smallest(answer.demands)
+            self._clashes.setdefault(answer.demands[0], []).append(answer)
+        elif answer is None:
+            self.undecided.append(group)
+        else:
+            self._latest.update(answer)
+        self._answers[key] = answer
+        return answer
 
     def variable(self, name: str) -> Variable:
         if name not in self._variables:
@@ -109,10 +116,12 @@ class InputSolver:
             len(names) == 1 or math.prod(map(len, listed.values())) <= _MOST_TRIED
         ):
             tried = (dict(zip(listed, v, strict=True)) for v in itertools.product(*listed.values()))
-            return next((values for values in tried if _meets(values, group)), Clash(group))
+            return next((values for values in tried if meets(values, group)), Clash(group))
         latest = {name: self._latest[name] for name in names if name in self._latest}
-        if len(latest) == len(names) and _meets(latest, group):
+        if len(latest) == len(names) and meets(latest, group):
             return latest
+        if stretched := self._stretched(group, names):
+            return stretched
         answer = self.solve(group)
         texts = [v.term for v in map(self.variable, names) if v.parameter.type == "str"]
         for length in _SHORT_LENGTHS if texts else ():
@@ -120,6 +129,21 @@ class InputSolver:
                 short = self.solve(group, [z3.Length(text) <= length for text in texts])
                 answer = None if isinstance(short, Clash) else short
         return answer
+
+    def _stretched(self, group: tuple[Demand, ...], names: list[str]) -> Values | None:
+        """Z3 is slow to find long text, so solve without the lengths, and pad."""
+        if any(self._compiled.parameters[name].type != "str" for name in names):
+            return None
+        lengths = [n for n in notable_lengths(d.where for d in group) if n > _SHORT_LENGTHS[-1]]
+        if not lengths:
+            return None
+        short = self.solve([demand for demand in group if not notable_lengths([demand.where])])
+        start = dict.fromkeys(names, "") | (short if isinstance(short, dict) else {})
+        for length in lengths:
+            for padded in zip(*(resized(start[name], length) for name in names), strict=False):
+                if meets(values := dict(zip(names, padded, strict=True)), group):
+                    return values
+        return None
 
     def solve(self, group: Sequence[Demand], extra: Sequence[Any] = ()) -> Values | Clash | None:
         """One question to Z3, with further terms that must hold. The Clash is not the smallest."""
@@ -141,7 +165,7 @@ class InputSolver:
                     values = {name: v.value_in(model) for name, v in variables.items()}
                 except (ArithmeticError, ValueError):
                     return None
-                if _meets(values, group):
+                if meets(values, group):
                     return values
                 # Rounding a real to a float lost the solution: look well away from it.
                 solver.add(z3.Or([_far_from(v, model) for v in variables.values()]))
@@ -166,5 +190,5 @@ def _far_from(variable: Variable, model: Any) -> Any:
     return variable.unknown != found
 
 
-def _meets(values: Values, group: Iterable[Demand]) -> bool:
+def meets(values: Values, group: Iterable[Demand]) -> bool:
     return all(demand.holds(values) for demand in group)

@@ -34,7 +34,7 @@ class Variable:
         return self.term == constant_term(value, self._context)
 
     def value_in(self, model: Any) -> Any:
-        """Raises ArithmeticError for a solution that Python cannot hold."""
+        """Raises ArithmeticError or ValueError for a solution that Python cannot hold."""
         if self.parameter.type not in ("bool", "str", "float"):
             return self._from_whole(model)
         found = model.eval(self.unknown, model_completion=True)
@@ -55,6 +55,14 @@ class Variable:
 
 
 def _text_of(term: Any) -> str:
+    """Z3 leaves some solutions as joined and repeated pieces."""
+    if not z3.is_string_value(term):
+        match term.decl().name(), term.children():
+            case "str.++", pieces:
+                return "".join(map(_text_of, pieces))
+            case "str.power", [piece, times] if z3.is_int_value(times):
+                return _text_of(piece) * int(times.as_long())
+        raise ValueError(term)
     context, ast = term.ctx_ref(), term.as_ast()
     length = z3.Z3_get_string_length(context, ast)
     codes = (ctypes.c_uint * length)()
@@ -95,7 +103,7 @@ class _Translator:
             case tree.Number(text) if not text.isdigit():
                 return constant_term(Decimal(text), self._context)
             case tree.Text() | tree.Truth() | tree.Number() | tree.Call(function="date"):
-                return constant_term(self._where.value(node, {}), self._context)
+                return constant_term(self._where.constant(node), self._context)
             case tree.Not(operand):
                 return z3.Not(self.term(operand))
             case tree.Negative(operand):
@@ -139,7 +147,7 @@ class _Translator:
 
     def _calculated(self, left: Any, sign: str, operand: tree.Node) -> Any:
         if sign == "**":
-            factors = [left] * self._where.value(operand, {})
+            factors = [left] * self._where.constant(operand)
             return reduce(ARITHMETIC["*"], factors, z3.IntVal(1, self._context))
         right = _numeric(self.term(operand))
         if sign in ("+", "-", "*"):

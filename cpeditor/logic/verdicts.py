@@ -52,10 +52,9 @@ class Judge:
         if not faults:
             return Verdict("error" if has_error else "single" if marked else "ordinary", row)
         if len(faults) == 1 and not has_error:
-            component, filled, clash = faults[0]
+            _, filled, clash = faults[0]
             for constraint in filter(may_break, clash):
-                others = tuple(each for each in component.constraints if each is not constraint)
-                if Query(component, (), others).holding(filled).solve() is not None:
+                if self._engine.breaking(constraint).holding(filled).solve() is not None:
                     return Verdict("error", row, constraint)
         why = self._compiled.cited_together(each for _, _, clash in faults for each in clash)
         return Verdict("invalid", why=f"The model forbids it: {why}.")

@@ -5,10 +5,11 @@ import hashlib
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal, overload
+from typing import Any, Literal, Protocol, overload
 
 from cpeditor.base.problems import Problem
-from cpeditor.model.elements import NOT_APPLICABLE
+from cpeditor.model.elements import NOT_APPLICABLE, Model
+from cpeditor.model.values import data
 
 FrameKind = Literal["ordinary", "single", "error", "invalid"]
 
@@ -26,6 +27,18 @@ def is_reserved(column: str) -> bool:
     return name in own or name.startswith((INPUT_PREFIX, EXPECTED_PREFIX))
 
 
+def expected_headings(model: Model) -> list[str]:
+    is_expected = model.outcomes or any(getattr(each, "outcome", "") for each in model.walk())
+    keys = (EXPECTED_PREFIX + key for outcome in model.outcomes for key, _ in outcome.values)
+    return list(dict.fromkeys([EXPECTED_COLUMN, *keys])) if is_expected else []
+
+
+class Reading(Protocol):
+    """Gives a frame's text its meaning in a model."""
+
+    def inputs(self, frame: "Frame") -> dict[str, Any] | None: ...
+
+
 @dataclass(frozen=True, slots=True)
 class Frame:
     """One test. `cells` are choice names, `<n/a>`, or empty where unspecified.
@@ -40,6 +53,32 @@ class Frame:
     other: Mapping[str, str] = field(default_factory=dict, hash=False)
     why_invalid: str = field(default="", compare=False, repr=False)
     line: int | None = field(default=None, compare=False, repr=False)
+    reading: "Reading | None" = field(default=None, compare=False, repr=False)
+
+    @property
+    def inputs(self) -> dict[str, Any]:
+        """Values by parameter, without the absent ones. Empty if the frame lacks any."""
+        return (self.reading and self.reading.inputs(self)) or {}
+
+    @property
+    def expected(self) -> str | None:
+        """The name of the expected outcome."""
+        return self.other.get(EXPECTED_COLUMN)
+
+    @property
+    def expected_values(self) -> dict[str, Any]:
+        cells = (cell for cell in self.other.items() if cell[0].startswith(EXPECTED_PREFIX))
+        return {name.removeprefix(EXPECTED_PREFIX): data(text) for name, text in cells}
+
+    @property
+    def why_not_runnable(self) -> str:
+        """Empty when the frame can be run as a test."""
+        if self.kind == "invalid":
+            return self.why_invalid or "The frame is invalid."
+        if "" in self.cells:
+            return "The frame is partial."
+        has_inputs = self.reading is not None and self.reading.inputs(self) is not None
+        return "" if has_inputs else "No input values are known for the frame."
 
     def __getitem__(self, column: str) -> str | None:
         """The name of the frame's choice in this column, or None where that is n/a."""

@@ -4,8 +4,10 @@ import datetime
 import operator
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 from cpeditor.base.problems import quoted, suggestion
@@ -14,7 +16,10 @@ from cpeditor.model.elements import Parameter
 from cpeditor.model.expression import Node
 from cpeditor.model.parser import parse
 
-COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
+Evaluation = Callable[[Mapping[str, Any]], Any]
+Operation = Callable[[Any, Any], Any]
+
+COMPARISONS: dict[str, Operation] = {
     "==": operator.eq,
     "!=": operator.ne,
     "<": operator.lt,
@@ -22,7 +27,7 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
+ARITHMETIC: dict[str, Operation] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
@@ -43,6 +48,7 @@ FUNCTIONS: dict[str, tuple[tuple[str, ...], str, Callable[..., Any]]] = {
     ".find": (("text", "text"), "number", str.find),
 }
 
+_TESTS = {**COMPARISONS, "in": lambda a, b: a in b, "not in": lambda a, b: a not in b}
 _KIND_OF_TYPE = {"str": "text", "date": "date", "bool": "truth"}
 _KIND_NAMES = {"number": "a number", "text": "text", "date": "a date", "truth": "true or false"}
 _HIGHEST_POWER = 1024
@@ -60,63 +66,101 @@ class Where:
     def holds(self, inputs: Mapping[str, Any]) -> bool:
         """False too where Python would raise, as on dividing by zero."""
         try:
-            return bool(self.value(self.root, inputs))
+            return bool(self._function(inputs))
         except ArithmeticError:
             return False
 
-    def value(self, node: Node, inputs: Mapping[str, Any]) -> Any:
+    def constant(self, node: Node) -> Any:
+        """The value of a part that names no parameter."""
+        return self._compiled(node)({})
+
+    @cached_property
+    def constants(self) -> list[Any]:
+        """The values of its largest parts that name no parameter."""
+        found, pending = [], [self.root]
+        while pending:
+            node = pending.pop()
+            if isinstance(node, tree.Items) or not is_constant(node):
+                pending += reversed(node.children())
+            else:
+                with suppress(ArithmeticError):
+                    found.append(self.constant(node))
+        return found
+
+    @cached_property
+    def _function(self) -> Evaluation:
+        return self._compiled(self.root)
+
+    def _compiled(self, node: Node) -> Evaluation:
+        """Closures, since picking inputs evaluates a condition very many times."""
+        parts = list(map(self._compiled, node.children()))
         match node:
             case tree.Name(name):
-                return inputs[name]
+                return operator.itemgetter(name)
             case tree.Text(value) | tree.Truth(value):
-                return value
+                return lambda _: value
             case tree.Number(text):
-                return (
-                    int(text) if text.isdigit() else (Decimal if self.is_decimal else float)(text)
-                )
-            case tree.Items(operands):
-                return [self.value(item, inputs) for item in operands]
-            case tree.Not(operand):
-                return not self.value(operand, inputs)
-            case tree.Negative(operand):
-                return -self.value(operand, inputs)
-            case tree.And(operands) | tree.Or(operands):
-                deciding = isinstance(node, tree.Or)
-                for operand in operands:
-                    if self.value(operand, inputs) == deciding:
-                        return deciding
-                return not deciding
-            case tree.Implies(premise, conclusion):
-                return not self.value(premise, inputs) or self.value(conclusion, inputs)
-            case tree.Compare():
-                return all(
-                    _compared(self.value(left, inputs), sign, self.value(right, inputs))
-                    for left, sign, right in node.links()
-                )
-            case tree.Arithmetic():
-                result = self.value(node.operands[0], inputs)
-                for sign, operand in node.steps():
-                    result = self._calculated(result, sign, self.value(operand, inputs))
-                return result
+                number = (int if text.isdigit() else Decimal if self.is_decimal else float)(text)
+                return lambda _: number
+            case tree.Items():
+                return lambda inputs: [part(inputs) for part in parts]
+            case tree.Not():
+                return lambda inputs: not parts[0](inputs)
+            case tree.Negative():
+                return lambda inputs: -parts[0](inputs)
+            case tree.And() | tree.Or():
+                return _until(isinstance(node, tree.Or), parts)
+            case tree.Implies():
+                return lambda inputs: not parts[0](inputs) or parts[1](inputs)
+            case tree.Compare(operators=signs):
+                links = list(map(_applied, map(_TESTS.__getitem__, signs), parts, parts[1:]))
+                return links[0] if len(links) == 1 else _until(False, links)
+            case tree.Arithmetic(operators=signs):
+                return _folded(parts, list(map(self._operation, signs)))
         assert isinstance(node, tree.Call)
-        return FUNCTIONS[_called(node)][2](*[self.value(item, inputs) for item in node.operands])
+        function = FUNCTIONS[_called(node)][2]
+        return lambda inputs: function(*[part(inputs) for part in parts])
 
-    def _calculated(self, left: Any, sign: str, right: Any) -> Any:
-        if isinstance(left, datetime.date) and isinstance(right, datetime.date):
-            return (left - right).days
-        if isinstance(left, datetime.date):
-            right = datetime.timedelta(days=right)
-        elif isinstance(right, datetime.date):
-            left = datetime.timedelta(days=left)
-        elif sign == "/" and self.is_decimal:
-            left = Decimal(left)
-        return ARITHMETIC[sign](left, right)
+    def _operation(self, sign: str) -> Operation:
+        if sign == "/" and self.is_decimal:
+            return lambda left, right: Decimal(left) / right
+        return {"+": _add, "-": _subtract}.get(sign, ARITHMETIC[sign])
 
 
-def _compared(left: Any, sign: str, right: Any) -> bool:
-    if sign in COMPARISONS:
-        return bool(COMPARISONS[sign](left, right))
-    return (left in right) == (sign == "in")
+def _until(deciding: bool, parts: list[Evaluation]) -> Evaluation:
+    def evaluate(inputs: Mapping[str, Any]) -> bool:
+        for part in parts:
+            if part(inputs) == deciding:
+                return deciding
+        return not deciding
+
+    return evaluate
+
+
+def _applied(operation: Operation, left: Evaluation, right: Evaluation) -> Evaluation:
+    return lambda inputs: operation(left(inputs), right(inputs))
+
+
+def _folded(parts: list[Evaluation], operations: list[Operation]) -> Evaluation:
+    first, steps = parts[0], list(zip(operations, parts[1:], strict=True))
+
+    def evaluate(inputs: Mapping[str, Any]) -> Any:
+        result = first(inputs)
+        for operation, part in steps:
+            result = operation(result, part(inputs))
+        return result
+
+    return evaluate
+
+
+def _add(left: Any, right: Any) -> Any:
+    if isinstance(right, datetime.date):
+        left, right = right, left
+    return left + (datetime.timedelta(right) if isinstance(left, datetime.date) else right)
+
+
+def _subtract(left: Any, right: Any) -> Any:
+    return (left - right).days if isinstance(right, datetime.date) else _add(left, -right)
 
 
 def _called(call: tree.Call) -> str:
@@ -245,7 +289,7 @@ class _TypeChecker:
 
     def _constant(self, node: Node) -> Any:
         try:
-            return self._where.value(node, {})
+            return self._where.constant(node)
         except ArithmeticError:
             raise node.error("This value is out of range.", "Use a smaller one.") from None
 

@@ -10,6 +10,7 @@ from cpeditor.logic.census import Census
 from cpeditor.logic.compiler import compile_model
 from cpeditor.logic.engine import Engine
 from cpeditor.logic.findings import DeadChoice, examine, undecided_inputs
+from cpeditor.logic.partition import partition_problems, unspecified_inputs
 from cpeditor.model.elements import Model
 
 
@@ -37,12 +38,13 @@ def check_model(model: Model, task: Task) -> CheckReport:
         return CheckReport(error.problems)
     engine = Engine(compiled, task)
     findings = examine(engine)
+    advice = [*partition_problems(compiled, task), *unspecified_inputs(compiled)]
     feasible = None
     if not compiled.has_errors:
         census = Census(engine) if findings.has_ordinary_frames else None
         feasible = 0 if census is None else census.candidates if census.is_exact else None
     return CheckReport(
-        in_file_order((*compiled.problems, *findings.problems, *undecided_inputs(engine))),
+        in_file_order((*compiled.problems, *findings.problems, *advice, *undecided_inputs(engine))),
         tuple(findings.dead_choices),
         feasible,
         math.prod(len(compiled.ordinary_values(c)) for c in range(len(compiled.columns))),

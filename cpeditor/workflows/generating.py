@@ -1,166 +1,132 @@
-"""From a model to a suite."""
+"""From a model to a suite, afresh or keeping an earlier one."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from cpeditor.base.problems import ModelError, Problem, counted, listed
+from cpeditor.base.problems import Problem, counted, listed
 from cpeditor.base.task import Task
-from cpeditor.criteria.base_choice import base_choice
-from cpeditor.criteria.covering import Covering, Request, check_size, cover
-from cpeditor.criteria.enumeration import every_frame, random_frames
-from cpeditor.criteria.special import SpecialFrames
+from cpeditor.criteria.covering import Group, Request, check_size
+from cpeditor.criteria.selection import Selected, Selection
 from cpeditor.logic.compiler import CompiledModel
-from cpeditor.logic.findings import cells_of, undecided_inputs
-from cpeditor.logic.formula import Cell, Row
-from cpeditor.logic.space import Conflict
+from cpeditor.logic.engine import Engine
+from cpeditor.logic.findings import undecided_inputs
+from cpeditor.logic.verdicts import Verdict
 from cpeditor.model.elements import STRENGTHS, Model
-from cpeditor.model.suite import Frame, FrameKind, Suite, frame_id
+from cpeditor.model.frame_inputs import InputColumns
+from cpeditor.model.suite import Frame, Suite, frame_id
 from cpeditor.workflows.checking import checked_engine, in_file_order
 from cpeditor.workflows.options import Options
+from cpeditor.workflows.suites import held_to_inputs, invalid_frames, judged, with_verdict
+from cpeditor.workflows.values import with_values
+
+# Of a time limit, what the search may use; the rest is for inputs and writing.
+_SEARCH_SHARE = 0.9
 
 
 @dataclass(frozen=True)
 class Generated:
+    """When a suite was kept: the frames `added` at its end, and those `completed`, by id.
+
+    `invalid` explains each kept frame that the model forbids, pruned or not.
+    """
+
     suite: Suite
     summary: str
+    added: tuple[str, ...] = ()
+    completed: tuple[str, ...] = ()
+    invalid: tuple[Problem, ...] = ()
 
 
-def generate_suite(model: Model, options: Options, task: Task) -> Generated:
+def generate_suite(
+    model: Model, options: Options, task: Task, keep: Suite | None = None, prune: bool = False
+) -> Generated:
     """Raises ModelError, UsageError, or Stopped if stopped before there is a complete suite."""
     options = options.resolved(model)
-    if options.criterion in STRENGTHS:
-        counts = [sum(choice.is_ordinary for choice in column.choices) for column in model.columns]
-        check_size(counts, STRENGTHS[options.criterion], _groups(model))
-    return _Generator(model, options, task).run()
+    search = _search(model, options, task)
+    engine, warnings = checked_engine(model, task)
+    compiled = engine.compiled
+    before, verdicts = judged(engine, Suite((), ()) if keep is None else keep, options.errors)
+    kept, selected = _select(engine, options, search, before, verdicts)
+    added = _new_frames(compiled, selected.added, {frame.id for frame in kept})
+    warnings += [*before.warnings, *selected.warnings, *undecided_inputs(engine)]
+    suite = replace(before, frames=(*kept, *added), warnings=in_file_order(warnings))
+    invalid = tuple(invalid_frames(suite))
+    suite = with_values(compiled, suite, [*selected.kept, *selected.added], task.carried_on())
+    if prune:
+        suite = replace(suite, frames=tuple(frame for frame in suite if frame.kind != "invalid"))
+    summary = _summary(options, suite, selected, task.stopped)
+    if keep is None:
+        return Generated(suite, summary)
+    summary += f"; {len(suite) - len(added):,} kept, {len(added):,} added"
+    summary += f", {len(invalid):,} pruned" if prune else ""
+    completed = tuple(
+        new.id for old, new in zip(before, kept, strict=True) if old.cells != new.cells
+    )
+    return Generated(suite, summary, tuple(frame.id for frame in added), completed, invalid)
 
 
-class _Generator:
-    def __init__(self, model: Model, options: Options, task: Task) -> None:
-        self._model, self._options, self._task = model, options, task
-        self._engine, self._warnings = checked_engine(model, task)
-        self._compiled = self._engine.compiled
-        weights = {cell: c.weight for cell, c in self._compiled.choices() if c.weight != 1}
-        self._request = Request(1, weights=weights, seed=options.seed or 0, effort="quick")
-        self._special = SpecialFrames(self._engine, options.errors or "", self._request)
-        self._covering: Covering | None = None
-
-    def run(self) -> Generated:
-        # The search goes last: it alone can be stopped with a complete result.
-        special, breaking = self._special.of_choices(), self._special.of_rules()
-        required = self._required(special)
-        ordinary = self._ordinary_rows(required)
-        kinds: dict[Row, FrameKind] = dict.fromkeys(ordinary, "ordinary")
-        for row in special:
-            kinds[row] = "error" if any(c.error for c in self._compiled.held(row)) else "single"
-        for row in breaking:
-            kinds[row] = "error"
-        warnings = (*self._warnings, *self._special.warnings, *undecided_inputs(self._engine))
-        suite = Suite(
-            tuple(self._compiled.positions), _frames(self._compiled, kinds), in_file_order(warnings)
-        )
-        return Generated(suite, self._summary(suite))
-
-    def _required(self, special: list[Row]) -> list[tuple[Cell, ...]]:
-        """The combinations for ordinary frames to hold. The others' frames join `special`."""
-        required = []
-        for combination in self._model.generation.include:
-            cells = cells_of(self._compiled, combination) or ()
-            if not isinstance(self._engine.ordinary.complete(cells), Conflict):
-                required.append(cells)
-            elif not _is_held(cells, special):
-                row = self._special.holding(cells)
-                if row is None:
-                    cause = "Every frame that holds this required combination has two Errors."
-                    raise ModelError(self._model.problem(combination, "cells", cause, "Change it."))
-                special.append(row)
-        return required
-
-    def _ordinary_rows(self, required: Sequence[tuple[Cell, ...]]) -> list[Row]:
-        engine, options = self._engine, self._options
-        if options.criterion in STRENGTHS:
-            request = replace(
-                self._request,
-                strength=STRENGTHS[options.criterion],
-                groups=_groups(self._model),
-                required=tuple(required),
-                effort=options.effort,
-                deadline=options.time_limit and self._task.started + 0.9 * options.time_limit,
-            )
-            self._covering = cover(engine.ordinary, request, self._task)
-            return self._covering.rows
-        if options.criterion == "all":
-            return every_frame(engine)
-        if self._model.generation.groups:
-            cause = f"Groups raise the strength of covering arrays; {options.criterion} has none."
-            self._warn(cause, "Use each-choice, pairwise or higher to cover them.")
-        if options.criterion == "random":
-            count = options.count or 0
-            rows = random_frames(engine, count, options.seed or 0, self._joined([], required))
-            if len(rows) < count:
-                self._warn(
-                    f"Only {counted(len(rows), 'feasible frame')} found.", "Lower the count."
-                )
-            return rows
-        rows = self._joined(base_choice(self._special.baseline, options.criterion or ""), required)
-        if options.criterion == "bc":
-            self._warn_of_lost_choices(rows)
-        return rows
-
-    def _joined(self, rows: list[Row], required: Iterable[Sequence[Cell]]) -> list[Row]:
-        for cells in required:
-            if not _is_held(cells, rows):
-                rows += filter(None, [self._special.holding(cells)])
-        return rows
-
-    def _warn_of_lost_choices(self, rows: Sequence[Row]) -> None:
-        held = [set(values) for values in zip(*rows, strict=True)]
-        for (c, v), choice in self._compiled.choices():
-            if self._engine.ordinary.has((c, v)) and v not in held[c]:
-                cause = f"BC loses {self._compiled.label((c, v))}: it takes more than one change."
-                fix = "Use cbc to cover it."
-                self._warnings.append(self._model.problem(choice, "", cause, fix, "warning"))
-
-    def _warn(self, cause: str, fix: str) -> None:
-        self._warnings.append(Problem(cause, fix, "warning", self._model.path))
-
-    def _summary(self, suite: Suite) -> str:
-        kinds = Counter(frame.kind for frame in suite)
-        summary = f"{self._options.criterion}: {counted(len(suite), 'frame')}"
-        if len(kinds) > 1:
-            summary += f" ({listed(f'{n:,} {kind}' for kind, n in kinds.items())})"
-        if covering := self._covering:
-            bound = covering.lower_bound + len(suite) - len(covering.rows)
-            summary += (
-                f"; {counted(covering.covered, 'tuple')} covered, "
-                f"{covering.infeasible:,} infeasible; lower bound {bound:,}"
-            )
-            if len(covering.rows) <= covering.lower_bound:
-                summary += ", proven minimal"
-            elif self._task.stopped:
-                summary += "; stopped early"
-        return summary
-
-
-def _groups(model: Model) -> tuple[tuple[tuple[int, ...], int], ...]:
-    """Those without errors, since this is also asked before the model is checked."""
+def _search(model: Model, options: Options, task: Task) -> Request:
+    """Refuses at once what is too big, before the model is even checked."""
     positions = {column.name: c for c, column in enumerate(model.columns)}
-    return tuple(
+    groups: tuple[Group, ...] = tuple(
         (tuple(sorted(positions[name] for name in group.columns)), group.strength)
         for group in model.generation.groups
         if positions.keys() >= set(group.columns) and 1 <= group.strength <= len(set(group.columns))
     )
+    if strength := STRENGTHS.get(options.criterion or "", 0):
+        counts = [sum(choice.is_ordinary for choice in column.choices) for column in model.columns]
+        check_size(counts, strength, groups)
+    deadline = options.time_limit and task.started + _SEARCH_SHARE * options.time_limit
+    return Request(
+        strength, groups, seed=options.seed or 0, effort=options.effort, deadline=deadline
+    )
 
 
-def _is_held(cells: Sequence[Cell], rows: Iterable[Row]) -> bool:
-    return any(all(row[c] == v for c, v in cells) for row in rows)
+def _select(
+    engine: Engine, options: Options, search: Request, before: Suite, verdicts: list[Verdict]
+) -> tuple[list[Frame], Selected]:
+    """Selects again if a partial row, once completed, turns out not to suit its own inputs."""
+    while True:
+        criterion, errors = options.criterion or "", options.errors or ""
+        selected = Selection(engine, criterion, errors, options.count or 0, search).beside(verdicts)
+        kept = [
+            replace(frame, cells=_cells(engine.compiled, each)) if each.row else frame
+            for frame, each in zip(before, selected.kept, strict=True)
+        ]
+        held = held_to_inputs(engine, kept, selected.kept, engine.task.carried_on())
+        if held == selected.kept:
+            return list(map(with_verdict, kept, held)), selected
+        verdicts = [
+            new if new.kind == "invalid" else old for old, new in zip(verdicts, held, strict=True)
+        ]
 
 
-def _frames(compiled: CompiledModel, kinds: dict[Row, FrameKind]) -> tuple[Frame, ...]:
-    columns = tuple(compiled.positions)
-    frames: dict[str, Frame] = {}
-    for row, kind in kinds.items():
-        cells = tuple(map(list.__getitem__, compiled.names, row))
-        identifier = frame_id(columns, cells, frames)
-        frames[identifier] = Frame(identifier, kind, cells, compiled.positions)
-    return tuple(frames.values())
+def _cells(compiled: CompiledModel, verdict: Verdict) -> tuple[str, ...]:
+    return tuple(map(list.__getitem__, compiled.names, verdict.row))
+
+
+def _new_frames(compiled: CompiledModel, verdicts: list[Verdict], taken: set[str]) -> list[Frame]:
+    columns, reading, frames = tuple(compiled.positions), InputColumns(compiled.model), []
+    for verdict in verdicts:
+        cells = _cells(compiled, verdict)
+        taken.add(identifier := frame_id(columns, cells, taken))
+        frames.append(Frame(identifier, verdict.kind, cells, compiled.positions, reading=reading))
+    return frames
+
+
+def _summary(options: Options, suite: Suite, selected: Selected, was_stopped: bool) -> str:
+    kinds = Counter(frame.kind for frame in suite)
+    summary = f"{options.criterion}: {counted(len(suite), 'frame')}"
+    if kinds.keys() - {"ordinary"}:
+        summary += f" ({listed(f'{n:,} {kind}' for kind, n in kinds.items())})"
+    if covering := selected.covering:
+        bound = covering.lower_bound + len(suite) - len(covering.rows)
+        summary += (
+            f"; {counted(covering.covered, 'tuple')} covered, "
+            f"{covering.infeasible:,} infeasible; lower bound {bound:,}"
+        )
+        if len(covering.rows) > covering.lower_bound:
+            summary += "; stopped early" if was_stopped else ""
+        elif not selected.kept:
+            summary += ", proven minimal"
+    return summary

@@ -1,5 +1,6 @@
 """Stored suites: reading one, and holding it against the model as that is now."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,15 +10,22 @@ from cpeditor.base.task import Task
 from cpeditor.criteria.special import breakable
 from cpeditor.formats.suite_reader import read_suite
 from cpeditor.logic.engine import Engine
-from cpeditor.logic.verdicts import Judge, Verdict
+from cpeditor.logic.picking import InputPicker
+from cpeditor.logic.sorting import Sorter
+from cpeditor.logic.verdicts import FREE, Judge, Verdict
 from cpeditor.model.elements import Model
 from cpeditor.model.suite import Frame, Suite
 from cpeditor.workflows.checking import checked_engine
+from cpeditor.workflows.values import with_values
 
 
 def load_suite(model: Model, path: Path, task: Task) -> Suite:
-    """Raises UsageError for an unreadable file, and ModelError for a model with errors."""
-    return judge_suite(model, read_suite(model, path), task)
+    """With inputs and expected results where the file has none.
+
+    Raises UsageError for an unreadable file, and ModelError for a model with errors.
+    """
+    engine = checked_engine(model, task)[0]
+    return with_values(engine.compiled, *judged(engine, read_suite(model, path)), task)
 
 
 def judge_suite(model: Model, suite: Suite, task: Task) -> Suite:
@@ -26,17 +34,38 @@ def judge_suite(model: Model, suite: Suite, task: Task) -> Suite:
 
 
 def judged(engine: Engine, suite: Suite, errors: str | None = None) -> tuple[Suite, list[Verdict]]:
-    """With no `errors` mode, a row that calls itself an Error frame may break any one rule."""
+    """Open cells that a frame's inputs decide are filled in.
+
+    With no `errors` mode, a row that calls itself an Error frame may break any one rule.
+    """
     suite = suite.in_columns(tuple(engine.compiled.positions))
-    judge, frames, verdicts = Judge(engine), list[Frame](), list[Verdict]()
+    judge, sorter, frames, verdicts = Judge(engine), Sorter(engine.compiled), list[Frame](), []
     for frame in suite:
         engine.task.report("Checking the frames", len(frames) / len(suite))
         mode = errors or ("robust" if frame.kind == "error" else "once")
-        verdict = judge.verdict(frame.cells, partial(breakable, errors=mode))
-        verdicts.append(verdict)
-        same = (frame.kind, frame.why_invalid) == (verdict.kind, verdict.why)
-        frames.append(frame if same else replace(frame, kind=verdict.kind, why_invalid=verdict.why))
-    return replace(suite, frames=tuple(frames)), verdicts
+        frames.append(replace(frame, cells=sorter.filled(frame), reading=sorter.reading))
+        verdicts.append(judge.verdict(frames[-1].cells, partial(breakable, errors=mode)))
+    verdicts = held_to_inputs(engine, frames, verdicts, engine.task)
+    return replace(suite, frames=tuple(map(with_verdict, frames, verdicts))), verdicts
+
+
+def held_to_inputs(
+    engine: Engine, frames: Sequence[Frame], verdicts: Sequence[Verdict], task: Task
+) -> list[Verdict]:
+    """A whole row whose stated inputs do not belong to its choices is invalid."""
+    picker, sorter = InputPicker(engine.compiled, task), Sorter(engine.compiled)
+    held = []
+    for frame, verdict in zip(frames, verdicts, strict=True):
+        is_whole = verdict.kind != "invalid" and FREE not in verdict.row
+        why = is_whole and (given := sorter.given(frame)) and picker.clash(verdict.row, given)
+        held.append(Verdict("invalid", why=why) if why else verdict)
+    return held
+
+
+def with_verdict(frame: Frame, verdict: Verdict) -> Frame:
+    if (frame.kind, frame.why_invalid) == (verdict.kind, verdict.why):
+        return frame
+    return replace(frame, kind=verdict.kind, why_invalid=verdict.why)
 
 
 def invalid_frames(suite: Suite) -> list[Problem]:

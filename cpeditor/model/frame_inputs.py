@@ -1,0 +1,127 @@
+"""Input values as the text of a suite's `input:` columns, and back."""
+
+import datetime
+import json
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+from cpeditor.model.elements import NOT_APPLICABLE, Choice, Model, Parameter
+from cpeditor.model.suite import INPUT_PREFIX, Frame
+from cpeditor.model.values import Input, data, listed_inputs, read_value
+
+ABSENT = "<absent>"
+LEFT_OUT = Input(ABSENT, fits=False)
+
+
+def plain_text(value: Any) -> str:
+    """As a person would write it."""
+    if isinstance(value, Decimal):
+        return f"{value:f}"
+    if isinstance(value, str | datetime.date):
+        return str(value)
+    return json.dumps(value, ensure_ascii=False)
+
+
+def data_text(value: Any) -> str:
+    """JSON data as a cell: plain, unless that would read back as something else."""
+    text = plain_text(value)
+    return text if text.strip() and data(text) == value else json.dumps(value, ensure_ascii=False)
+
+
+@dataclass(frozen=True, eq=False)
+class InputColumn:
+    """A parameter, and the positions of its categories among the model's columns."""
+
+    parameter: Parameter
+    columns: range
+
+    @property
+    def heading(self) -> str:
+        return INPUT_PREFIX + self.parameter.name
+
+    @cached_property
+    def is_written(self) -> bool:
+        """Whether its inputs say more than its choices' names."""
+        choices = (choice for category in self.parameter.categories for choice in category.choices)
+        is_solved = bool(self.parameter.type) and not self.parameter.is_short
+        return is_solved or any(
+            choice.values or choice.where or choice.absent for choice in choices
+        )
+
+    @cached_property
+    def _by_name(self) -> list[dict[str, Choice]]:
+        return [{c.name: c for c in category.choices} for category in self.parameter.categories]
+
+    def held(self, cells: tuple[str, ...]) -> list[Choice]:
+        """Errors first, since their values come before the others'."""
+        found = (names.get(cells[c]) for names, c in zip(self._by_name, self.columns, strict=True))
+        return sorted(filter(None, found), key=lambda choice: not choice.error)
+
+    def listed(self, held: list[Choice]) -> list[Input]:
+        return [given for choice in held for given in listed_inputs(self.parameter, choice)]
+
+    def implied(self, cells: tuple[str, ...]) -> Input | None:
+        """The input that the choices settle by their names alone, if they do."""
+        held = self.held(cells)
+        if any(c.absent for c in held) or all(cells[c] == NOT_APPLICABLE for c in self.columns):
+            return LEFT_OUT
+        if any(choice.values or choice.where for choice in held):
+            return None
+        if self.parameter.is_short:
+            return next(iter(self.listed(held)), None)
+        if self.parameter.type or not held:
+            return None
+        return Input(held[0].name, fits=True) if len(self.columns) == 1 else LEFT_OUT
+
+    def read(self, text: str, held: list[Choice]) -> Input:
+        if text in (ABSENT, NOT_APPLICABLE):
+            return LEFT_OUT
+        known = self.listed(held)
+        if not self.parameter.type and not known:
+            known = [Input(choice.name, fits=True) for choice in held]
+        # Where both `5` and `"5"` are listed, the text is the one that gets quotes.
+        for given in sorted(known, key=lambda each: isinstance(each.value, str)):
+            if plain_text(given.value) == text:
+                return given
+        is_error = any(choice.error and choice.values for choice in held)
+        given = read_value(text, self.parameter, Choice(error=is_error))
+        if self.parameter.type == "str" and not (given.fits or is_error or given.value is None):
+            return Input(text, fits=True)
+        return given
+
+    def write(self, given: Input, held: list[Choice]) -> str:
+        """Plain, unless that would read back as something else."""
+        if given is LEFT_OUT:
+            return ABSENT if held else NOT_APPLICABLE
+        text = plain_text(given.value)
+        back = self.read(text, held)
+        if text.strip() and back is not LEFT_OUT and repr(back.value) == repr(given.value):
+            return text
+        return json.dumps(given.value, ensure_ascii=False) if isinstance(given.value, str) else text
+
+    def of(self, frame: Frame) -> Input | None:
+        """None when the frame does not say."""
+        if text := frame.other.get(self.heading):
+            return self.read(text, self.held(frame.cells))
+        return self.implied(frame.cells)
+
+
+class InputColumns:
+    """The `Reading` for frames that are in this model's columns."""
+
+    def __init__(self, model: Model) -> None:
+        self.all: list[InputColumn] = []
+        for parameter in model.parameters:
+            start = self.all[-1].columns.stop if self.all else 0
+            self.all.append(InputColumn(parameter, range(start, start + len(parameter.categories))))
+
+    def inputs(self, frame: Frame) -> dict[str, Any] | None:
+        values = {}
+        for column in self.all:
+            if (given := column.of(frame)) is None:
+                return None
+            if given is not LEFT_OUT:
+                values[column.parameter.name] = given.value
+        return values

@@ -1,0 +1,1 @@
+"""Suites as Python test files that can be filled in and exported again."""

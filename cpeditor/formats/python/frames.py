@@ -1,0 +1,69 @@
+"""The data that every style of Python export carries."""
+
+from dataclasses import dataclass
+
+from cpeditor.base.problems import Problem, UsageError, quoted
+from cpeditor.formats.python.literals import Call, shallow, source_lines
+from cpeditor.formats.python.names import Names
+from cpeditor.model.elements import Model
+from cpeditor.model.suite import Frame, Suite
+
+_FRAME_CLASS = '''\
+@dataclass(frozen=True)
+class Frame:
+    """One test. A choice is None where n/a; absent inputs are left out."""
+
+    id: str
+    name: str
+    kind: str
+    choices: dict
+    inputs: dict
+    expected: str | None
+    expected_values: dict
+    why_not_runnable: str = ""
+'''
+
+
+@dataclass(frozen=True)
+class Group:
+    """Error frames, or all the others. `table` is the name of their dict in the file."""
+
+    is_error: bool
+    table: str
+    frames: tuple[Frame, ...]
+
+
+def groups_of(suite: Suite) -> tuple[Group, Group]:
+    seen = set()
+    for frame in suite:
+        if frame.id in seen:
+            cause = f"Two frames have the id {quoted(frame.id)}."
+            raise UsageError(Problem(cause, "Change one.", file=suite.path, line=frame.line))
+        seen.add(frame.id)
+    return (
+        Group(False, "FRAMES", tuple(frame for frame in suite if frame.kind != "error")),
+        Group(True, "ERROR_FRAMES", tuple(frame for frame in suite if frame.kind == "error")),
+    )
+
+
+def data_lines(model: Model, suite: Suite, groups: tuple[Group, ...], names: Names) -> list[str]:
+    lines = [*_FRAME_CLASS.splitlines(), "", "", *source_lines(model.name, "MODEL = ")]
+    for group in groups:
+        table = {frame.id: _call(frame, suite, names) for frame in group.frames}
+        lines += ["", *source_lines(table, f"{group.table} = ")]
+    return lines
+
+
+def _call(frame: Frame, suite: Suite, names: Names) -> Call:
+    fields = {
+        "id": frame.id,
+        "name": names.test_id(frame),
+        "kind": frame.kind,
+        "choices": {column: frame[column] for column in suite.columns},
+        "inputs": {name: shallow(value) for name, value in frame.inputs.items()},
+        "expected": frame.expected,
+        "expected_values": {key: shallow(value) for key, value in frame.expected_values.items()},
+    }
+    if reason := frame.why_not_runnable:
+        fields["why_not_runnable"] = reason
+    return Call("Frame", keywords=fields)

@@ -1,5 +1,6 @@
 """`cpeditor generate`"""
 
+import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -15,6 +16,10 @@ if TYPE_CHECKING:
     from cpeditor.workflows.generating import Generated
 
 _CRITERIA = "each-choice, pairwise (the default), 3-way to 6-way, bc, cbc, ecbc, all or random."
+_FORMATS = (
+    "csv, tsv, xlsx, json, markdown, pytest, stubs, unittest, gherkin or junit; "
+    "else by FILE's extension."
+)
 
 
 def command(
@@ -28,7 +33,11 @@ def command(
     ] = None,
     export_format: Annotated[
         str | None,
-        Option("--format", metavar="NAME", help="csv or pytest; else by FILE's extension."),
+        Option("--format", metavar="NAME", help=_FORMATS),
+    ] = None,
+    template: Annotated[
+        Path | None,
+        Option(metavar="FILE", readable=False, help="Your Jinja2 template, instead of a format."),
     ] = None,
     seed: Annotated[
         int | None, Option(metavar="N", help="Another seed gives another suite.")
@@ -56,21 +65,25 @@ def command(
     if prune and keep is None:
         raise UsageError(Problem("--prune removes rows of a kept suite.", "Add --keep SUITE."))
 
-    def work(task: Task) -> tuple["Generated", str | None]:
+    def work(task: Task) -> tuple["Generated", bytes | None]:
         from cpeditor.formats.suite_reader import read_suite
-        from cpeditor.workflows.exporting import choose_format, export_suite
+        from cpeditor.workflows.exporting import choose_format, export_suite, render_export
         from cpeditor.workflows.generating import generate_suite
         from cpeditor.workflows.opening import open_model
         from cpeditor.workflows.options import Options
 
         opened = open_model(model, source_format).model
-        chosen = choose_format(opened, output, export_format)
+        chosen = choose_format(opened, output, export_format, template)
+        if chosen.is_binary and output is None and sys.stdout.isatty():
+            cause = "A workbook cannot be shown in a terminal."
+            raise UsageError(Problem(cause, f"Add -o FILE{chosen.suffix}."))
         options = Options(criterion, seed, effort, errors, count, time_limit)
         kept = read_suite(opened, keep) if keep else None
         generated = generate_suite(opened, options, task, kept, prune)
+        suite, finishing = generated.suite, task.carried_on()
         if output is None:
-            return generated, chosen.render(opened, generated.suite)
-        export_suite(opened, generated.suite, output, export_format)
+            return generated, render_export(chosen, opened, suite, None, finishing)
+        export_suite(opened, suite, output, export_format, template, finishing)
         return generated, None
 
     generated, data = run_task(work)

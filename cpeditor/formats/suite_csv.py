@@ -12,8 +12,23 @@ _PLAIN_NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+
 
 
 def render_csv(suite: Suite) -> str:
+    return _render(suite, csv.excel)
+
+
+def render_tab_separated(suite: Suite) -> str:
+    """As spreadsheets take it from the clipboard, and defused like the CSV."""
+    return _render(suite, csv.excel_tab)
+
+
+def csv_cell(text: str) -> str:
+    line = io.StringIO()
+    csv.writer(line).writerow([_defused(text)])
+    return line.getvalue().removesuffix("\r\n")
+
+
+def _render(suite: Suite, dialect: type[csv.Dialect]) -> str:
     text = io.StringIO()
-    writer = csv.writer(text)
+    writer = csv.writer(text, dialect)
     writer.writerow(map(_defused, suite.header))
     writer.writerows(map(_defused, suite.row(frame)) for frame in suite)
     return text.getvalue()

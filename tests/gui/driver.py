@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QMessageBox,
 )
 
+from cpeditor.gui.export.dialog import ExportDialog
 from cpeditor.gui.kit.focus import commit_typing
 
 # Long enough for the kernels' first compilation on a busy machine.
@@ -111,6 +112,11 @@ class Driver:
         dialog.findChild(QListView, "listView").clearSelection()
         name.setText(str(path))
         dialog.accept()
+
+    def answer_export_dialog(self, path):
+        dialog = self.dialog(ExportDialog)
+        dialog.destination.setText(str(path))
+        self.click(dialog.export_button)
 
     def write(self, text, name="model.yaml"):
         path = self.folder / name

@@ -3,10 +3,8 @@ import csv
 import itertools
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog
 
 from cpeditor.model.elements import CRITERIA
-from cpeditor.workflows.exporting import EXPORT_FORMATS
 from tests.gui.driver import grid_model
 
 
@@ -146,7 +144,7 @@ def test_export_writes_the_frames_on_show(user, window):
     user.open_example("accounts")
     user.generate("cbc")
     user.click(window.frames.export_button)
-    user.answer_file_dialog(user.folder / "out")
+    user.answer_export_dialog(user.folder / "out")
     user.wait(lambda: "out.csv" in window.status.currentMessage())
     with (user.folder / "out.csv").open(encoding="utf-8-sig", newline="") as file:
         written = [(row["frame_id"], row["tier"]) for row in csv.DictReader(file)]
@@ -157,8 +155,7 @@ def test_a_typed_suffix_picks_the_format(user, window):
     user.open_example("accounts")
     user.generate("cbc")
     user.choose_from_menu("File", "Export…")
-    assert len(user.dialog(QFileDialog).nameFilters()) == len(EXPORT_FORMATS)
-    user.answer_file_dialog(user.folder / "test_accounts.py")
+    user.answer_export_dialog(user.folder / "test_accounts.py")
     user.wait(lambda: "test_accounts.py" in window.status.currentMessage())
     assert "import pytest" in (user.folder / "test_accounts.py").read_text(encoding="utf-8")
 
@@ -167,6 +164,6 @@ def test_a_failed_export_says_why_and_keeps_the_frames(user, window):
     user.open_example("accounts")
     user.generate("cbc")
     user.click(window.frames.export_button)
-    user.answer_file_dialog(user.folder / "absent" / "out.csv")
+    user.answer_export_dialog(user.folder / "absent" / "out.csv")
     assert "does not exist" in user.read_message()
     assert window.frames.export_button.isEnabled()

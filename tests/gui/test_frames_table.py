@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QMessageBox
+from PySide6.QtWidgets import QApplication, QInputDialog, QMessageBox
 
 from cpeditor.base.task import Task
 from cpeditor.gui.document import Document
+from cpeditor.gui.export.dialog import ExportDialog
 from cpeditor.gui.frames.panel import FramesPanel
 from cpeditor.gui.kit.jobs import Job
 from cpeditor.model.tree import with_elements
@@ -254,10 +255,10 @@ def test_a_late_result_is_stale_and_leaves_the_model_alone(bench):
     assert panel.stale.isVisible()
     bench.click(panel.export_button)
     bench.answer("Cancel")
-    assert not bench.dialogs(QFileDialog)
+    assert not bench.dialogs(ExportDialog)
     bench.click(panel.export_button)
     bench.answer("Export Anyway")
-    bench.dialogs(QFileDialog)[0].reject()
+    bench.dialogs(ExportDialog)[0].reject()
     bench.click(panel.stale.button)
     bench.wait(lambda: not panel.job.running)
     assert not panel.stale.isVisible()

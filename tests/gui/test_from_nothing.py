@@ -54,7 +54,7 @@ def test_next_date_is_built_from_an_empty_window(user, window):
 
     user.generate("cbc")
     user.click(window.frames.export_button)
-    user.answer_file_dialog(user.folder / "frames.csv")
+    user.answer_export_dialog(user.folder / "frames.csv")
     user.wait(lambda: "frames.csv" in window.status.currentMessage())
     with (user.folder / "frames.csv").open(encoding="utf-8", newline="") as file:
         header, *rows = csv.reader(file)

@@ -1,7 +1,5 @@
 """What can be done to the suite in the table. Each change is a step of undo."""
 
-import csv
-import io
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -11,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QInputDialog, QMenu
 
 from cpeditor.base.problems import UsageError, counted
 from cpeditor.base.task import Task
-from cpeditor.formats.suite_csv import render_csv
+from cpeditor.formats.suite_csv import render_tab_separated
 from cpeditor.gui.document import Document
 from cpeditor.gui.frames.arranging import run_by_size
 from cpeditor.gui.frames.table import FrameTable
@@ -153,12 +151,6 @@ class SuiteCommands(QObject):
         self._document.announce(f"Copied {counted(copied[1], 'frame')}")
 
 
-def _tab_separated(suite: Suite, indexes: Sequence[int], task: Task) -> tuple[str, int]:
-    """Made from the CSV, so that its cells are defused in the same way."""
+def _tab_separated(suite: Suite, indexes: Sequence[int], _task: Task) -> tuple[str, int]:
     chosen = replace(suite, frames=tuple(suite.frames[index] for index in indexes))
-    text = io.StringIO()
-    writer = csv.writer(text, csv.excel_tab)
-    for row in csv.reader(io.StringIO(render_csv(chosen), newline="")):
-        task.check()
-        writer.writerow(row)
-    return text.getvalue(), len(indexes)
+    return render_tab_separated(chosen), len(indexes)

@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from cpeditor.base.problems import Error
 from cpeditor.gui.document import Document
+from cpeditor.gui.export.command import ExportCommand
 from cpeditor.gui.frames.bars import FilterBar, StaleBanner
 from cpeditor.gui.frames.base_marks import BaseMarks
 from cpeditor.gui.frames.commands import SuiteCommands
 from cpeditor.gui.frames.comparison import ComparisonView
-from cpeditor.gui.frames.export import ExportCommand
 from cpeditor.gui.frames.generation import Generation
 from cpeditor.gui.frames.options_form import OptionsForm
 from cpeditor.gui.frames.progress import ProgressStrip

@@ -1,24 +1,23 @@
 """Writing the suite to a file of the user's choice."""
 
-from pathlib import Path
-
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from cpeditor.base.problems import Error, counted
 from cpeditor.base.task import Task
 from cpeditor.gui.document import Document
+from cpeditor.gui.export.dialog import ExportDialog
 from cpeditor.gui.kit import dialogs
 from cpeditor.gui.kit.jobs import Job
 from cpeditor.gui.kit.widgets import action
-from cpeditor.workflows.exporting import EXPORT_FORMATS, export_suite
+from cpeditor.workflows.exporting import export_stored_suite
 
 
 class ExportCommand(QObject):
     def __init__(self, document: Document, panel: QWidget) -> None:
         super().__init__(panel)
         self._document, self._panel = document, panel
-        self._job = Job(self)
+        self._job, self._previewing = Job(self), Job(self)
         self.action = action(
             self,
             "&Export…",
@@ -42,31 +41,30 @@ class ExportCommand(QObject):
             dialogs.ask(
                 self._panel,
                 text,
-                ("Export Anyway", QMessageBox.ButtonRole.AcceptRole, self._choose_file),
+                ("Export Anyway", QMessageBox.ButtonRole.AcceptRole, self._open_dialog),
                 ("Cancel", QMessageBox.ButtonRole.RejectRole, lambda: None),
             )
         else:
-            self._choose_file()
+            self._open_dialog()
 
-    def _choose_file(self) -> None:
-        path = self._document.model.path
-        kinds = {kind.label: kind.suffix for kind in EXPORT_FORMATS.values()}
-        stem = path.stem if path else "frames"
-        dialogs.choose_file_to_write(self._panel, "Export Frames", stem, kinds, self._export)
-
-    def _export(self, path: Path, label: str) -> None:
-        if self._document.suite is None:
-            return
+    def _open_dialog(self) -> None:
         model, suite = self._document.model, self._document.suite
-        # A suffix that was typed says more than a list that was left alone.
-        typed = any(path.suffix.lower() == kind.suffix for kind in EXPORT_FORMATS.values())
-        selected = next(name for name, kind in EXPORT_FORMATS.items() if kind.label == label)
+        if suite is None:
+            return
+        dialog = ExportDialog(self._panel, model, suite, self._previewing)
 
-        def write(_task: Task) -> str:
-            export_suite(model, suite, path, None if typed else selected)
-            return f"Exported {counted(len(suite), 'frame')} to {path}"
+        def export() -> None:
+            path, format_name, template = dialog.path, dialog.format_name, dialog.template_path
+            assert path
 
-        self._job.start(write)
+            def write(task: Task) -> str:
+                export_stored_suite(model, suite, path, format_name, template, task)
+                return f"Exported {counted(len(suite), 'frame')} to {path}"
+
+            self._job.start(write)
+
+        dialog.accepted.connect(export)
+        dialog.open()
 
     def _on_failed(self, error: Error) -> None:
         dialogs.show_error(self._panel, "The frames could not be exported.", error)

@@ -1,0 +1,65 @@
+"""A suite as a Gherkin feature.
+
+Each frame is a plain scenario with data tables: an outline would substitute `<name>` in values.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from cpeditor.formats.seal import sealed
+from cpeditor.formats.suite_json import as_json, title_of
+from cpeditor.model.elements import Model
+from cpeditor.model.suite import Frame, Suite
+
+GHERKIN_COMMENT = "#"
+_WIDEST_PADDING = 40
+
+
+def render_gherkin(model: Model, suite: Suite) -> str:
+    lines = [f"Feature: {_name(title_of(model))}"]
+    for frame in suite:
+        lines.extend(("", *_scenario(suite, frame)))
+    return sealed("\n".join(lines) + "\n", GHERKIN_COMMENT)
+
+
+def gherkin_cell(text: str) -> str:
+    return text.replace("\\", "\\\\").replace("|", "\\|").replace("\n", "\\n")
+
+
+def _scenario(suite: Suite, frame: Frame) -> Iterator[str]:
+    if why := frame.why_not_runnable:
+        yield f"  # {_name(why)}"
+    yield f"  @{frame.kind} @not-runnable" if why else f"  @{frame.kind}"
+    yield f"  Scenario: {_name(frame.id)}"
+    yield "    Given the choices"
+    yield from _table(dict(zip(suite.columns, map(_name, frame.cells), strict=True)))
+    if why:
+        yield "    Then the frame needs completing"
+        return
+    inputs, values = frame.inputs, frame.expected_values
+    yield "    When it is run with the inputs" if inputs else "    When it is run with no inputs"
+    yield from _values(inputs)
+    if frame.expected is None:
+        yield "    Then the result is correct"
+    else:
+        yield f"    Then the outcome is {as_json(frame.expected)}"
+    if values:
+        yield "    And the result has"
+        yield from _values(values)
+
+
+def _values(values: Mapping[str, Any]) -> Iterator[str]:
+    return _table({name: as_json(value) for name, value in values.items()})
+
+
+def _table(texts: Mapping[str, str]) -> Iterator[str]:
+    rows = [(gherkin_cell(_name(name)), gherkin_cell(text)) for name, text in texts.items()]
+    widths = [min(max(map(len, column)), _WIDEST_PADDING) for column in zip(*rows, strict=True)]
+    for name, text in rows:
+        yield f"      | {name:{widths[0]}} | {text:{widths[1]}} |"
+
+
+def _name(text: str) -> str:
+    """In JSON quotes where Gherkin would trim or break it."""
+    is_plain = text.isprintable() and text == text.strip() and not text.startswith('"')
+    return text if is_plain else as_json(text)

@@ -1,0 +1,72 @@
+"""A suite as plain data, and as JSON."""
+
+import datetime
+import json
+import math
+import re
+from decimal import Decimal
+from typing import Any
+
+from cpeditor.model.elements import Model
+from cpeditor.model.suite import EXPECTED_COLUMN, EXPECTED_PREFIX, INPUT_PREFIX, Frame, Suite
+
+# JSON allows these raw, but they break lines, cannot be seen or cannot be encoded.
+_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ud800-\udfff]")
+
+
+def title_of(model: Model) -> str:
+    return model.name or (model.path.stem if model.path else "Untitled")
+
+
+def model_data(model: Model, suite: Suite) -> dict[str, Any]:
+    return {
+        "name": title_of(model),
+        "parameters": {each.name: each.type or None for each in model.parameters},
+        "columns": list(suite.columns),
+    }
+
+
+def frame_data(suite: Suite, frame: Frame) -> dict[str, Any]:
+    own = (INPUT_PREFIX, EXPECTED_PREFIX)
+    added = (c for c in suite.other_columns if c != EXPECTED_COLUMN and not c.startswith(own))
+    return {
+        "id": frame.id,
+        "kind": frame.kind,
+        "choices": {column: frame[column] for column in suite.columns},
+        "inputs": frame.inputs,
+        "expected": frame.expected,
+        "expected_values": frame.expected_values,
+        "why_not_runnable": frame.why_not_runnable or None,
+        "other": {column: frame.other.get(column, "") for column in added},
+    }
+
+
+def render_json(model: Model, suite: Suite) -> str:
+    """One frame to a line, so that a change of frames is a change of lines."""
+    frames = ",".join(f"\n    {as_json(frame_data(suite, frame))}" for frame in suite)
+    return f'{{\n  "model": {as_json(model_data(model, suite))},\n  "frames": [{frames}\n  ]\n}}\n'
+
+
+def as_json(value: Any) -> str:
+    """On one line. Decimals and dates are text, which no reader rounds."""
+    try:
+        text = json.dumps(value, ensure_ascii=False, allow_nan=False, default=_exact)
+    except ValueError:
+        return as_json(_finite(value))
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def _exact(value: object) -> str:
+    if isinstance(value, Decimal):
+        return f"{value:f}"
+    if isinstance(value, datetime.date):
+        return value.isoformat()
+    raise TypeError(f"A {type(value).__name__} cannot be written as JSON")
+
+
+def _finite(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _finite(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_finite, value))
+    return json.dumps(value) if isinstance(value, float) and not math.isfinite(value) else value

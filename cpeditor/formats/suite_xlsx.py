@@ -1,0 +1,86 @@
+"""A suite as an Excel workbook in which every cell is text."""
+
+import io
+import re
+from collections.abc import Iterator
+
+from cpeditor.base.problems import Problem, UsageError, quoted
+from cpeditor.base.task import Task
+from cpeditor.model.suite import Suite
+
+_MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_576, 16_384, 32_767
+_FILTER_BUTTON_WIDTH, _WIDEST = 4, 50
+# What XML forbids or normalises, and an underscore that Excel would take for an escape.
+_ESCAPED = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+
+
+def render_xlsx(suite: Suite, task: Task) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell import Cell, WriteOnlyCell
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
+    lengths = _checked_lengths(suite)
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("Frames")
+    sheet.freeze_panes = "B2"
+    sheet.auto_filter.ref = f"A1:{get_column_letter(len(lengths))}{len(suite) + 1}"
+    for number, length in enumerate(lengths, 1):
+        width = min(length + _FILTER_BUTTON_WIDTH, _WIDEST)
+        sheet.column_dimensions[get_column_letter(number)].width = width
+
+    def text_cell(text: str) -> Cell:
+        cell = WriteOnlyCell(sheet, _escaped(text) or None)
+        cell.data_type, cell.number_format = "s", "@"
+        return cell
+
+    for number, row in enumerate(_rows(suite)):
+        task.report("Writing the workbook", number / (len(suite) + 1))
+        cells = list(map(text_cell, row))
+        if number == 0:
+            for cell in cells:
+                cell.font = Font(name="Calibri", size=11, bold=True)
+        sheet.append(cells)
+    data = io.BytesIO()
+    book.save(data)
+    return data.getvalue()
+
+
+def _rows(suite: Suite) -> Iterator[list[str]]:
+    yield list(suite.header)
+    yield from map(suite.row, suite)
+
+
+def _escaped(text: str) -> str:
+    escaped = _ESCAPED.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
+    # openpyxl does not ask readers to preserve a cell that is all white space.
+    return f"_x{ord(escaped[0]):04X}_{escaped[1:]}" if escaped.isspace() else escaped
+
+
+def _checked_lengths(suite: Suite) -> list[int]:
+    """The longest text of each column. openpyxl would cut an overlong one without a word."""
+    header = suite.header
+    if len(suite) >= _MOST_ROWS or len(header) > _MOST_COLUMNS:
+        raise _too_big(
+            f"The suite has {len(suite) + 1:,} rows and {len(header):,} columns; "
+            f"a sheet holds {_MOST_ROWS:,} and {_MOST_COLUMNS:,}."
+        )
+    lengths = [0] * len(header)
+    for number, row in enumerate(_rows(suite), 1):
+        for column, text in enumerate(row):
+            if len(text) > lengths[column]:
+                lengths[column] = len(text)
+            if len(text) > _MOST_CHARACTERS // len("_x0000_") and _overflows(text):
+                raise _too_big(
+                    f"Row {number:,} of column {quoted(header[column])} is longer than "
+                    f"the {_MOST_CHARACTERS:,} characters that an Excel cell holds."
+                )
+    return lengths
+
+
+def _overflows(text: str) -> bool:
+    return len(_escaped(text).encode("utf-16-le")) // 2 > _MOST_CHARACTERS
+
+
+def _too_big(cause: str) -> UsageError:
+    return UsageError(Problem(cause, "Export it as CSV or JSON."))

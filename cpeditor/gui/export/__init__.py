@@ -1,0 +1,1 @@
+"""Writing the suite to a file, in a format chosen with a preview."""

@@ -1,0 +1,213 @@
+"""Choosing a format and a destination, beside a preview."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QListWidget,
+    QMessageBox,
+    QPlainTextEdit,
+    QPushButton,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from cpeditor.base.problems import Error, counted
+from cpeditor.gui.kit import dialogs
+from cpeditor.gui.kit.jobs import Job
+from cpeditor.gui.kit.widgets import EmptyState, label
+from cpeditor.model.elements import Model
+from cpeditor.model.suite import Suite
+from cpeditor.workflows import exporting
+from cpeditor.workflows.exporting import EXPORT_FORMATS, PREVIEW_FRAMES
+
+_NAMES = (*EXPORT_FORMATS, None)  # None stands for the user's template.
+_FORMAT_SETTING, _TEMPLATE_SETTING = "export/format", "export/template"
+_FOLDER_SETTING = "export/folder"
+
+
+class ExportDialog(QDialog):
+    """`job` makes the previews. It is the caller's, since its thread may outlive the dialog."""
+
+    def __init__(self, parent: QWidget, model: Model, suite: Suite, job: Job) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Export Frames")
+        self._model, self._suite, self._job = model, suite, job
+        self.formats = QListWidget(accessibleName="Format", spacing=2)
+        self.formats.addItems([*(each.label for each in EXPORT_FORMATS.values()), "Your template"])
+        self.template = QLineEdit(placeholderText="A Jinja2 file", accessibleName="Template")
+        self.destination = QLineEdit(accessibleName="Destination")
+        self.preview = QPlainTextEdit(readOnly=True, accessibleName="Preview")
+        self.notice = EmptyState()
+        self._pages, self._form = QStackedWidget(), QFormLayout()
+        self._lay_out()
+        self._pause = QTimer(self, singleShot=True, interval=150)
+        self._pause.timeout.connect(self._start_preview)
+        job.succeeded.connect(self._show_preview)
+        job.failed.connect(self._show_error)
+        self._restore()
+        self.formats.currentRowChanged.connect(self._on_format_chosen)
+        self.template.textChanged.connect(self._on_format_chosen)
+        self.destination.textChanged.connect(self._on_destination_typed)
+        self._refresh()
+
+    @property
+    def format_name(self) -> str | None:
+        return _NAMES[self.formats.currentRow()]
+
+    @property
+    def template_path(self) -> Path | None:
+        return None if self.format_name else self._path_in(self.template)
+
+    @property
+    def path(self) -> Path | None:
+        path = self._path_in(self.destination)
+        if path and path.name and not path.suffix and self.format_name:
+            return path.with_name(path.name + EXPORT_FORMATS[self.format_name].suffix)
+        return path
+
+    def accept(self) -> None:
+        is_guarded = self.format_name and EXPORT_FORMATS[self.format_name].guards_edits
+        if self.path and os.path.isfile(self.path) and not is_guarded:  # noqa: PTH113 Never raises.
+            dialogs.ask(
+                self,
+                f"{self.path.name} exists already. Replace it?",
+                ("Replace", QMessageBox.ButtonRole.AcceptRole, self._confirm),
+                ("Cancel", QMessageBox.ButtonRole.RejectRole, lambda: None),
+            )
+        else:
+            self._confirm()
+
+    def done(self, result: int) -> None:
+        self._pause.stop()
+        self._job.cancel()
+        super().done(result)
+        self.deleteLater()
+
+    def _confirm(self) -> None:
+        settings = QSettings()
+        settings.setValue(_FORMAT_SETTING, self.format_name or "")
+        settings.setValue(_TEMPLATE_SETTING, self.template.text())
+        settings.setValue(_FOLDER_SETTING, str(self.path.parent if self.path else self._folder))
+        super().accept()
+
+    def _lay_out(self) -> None:
+        self.resize(920, 560)
+        self.formats.setFixedWidth(self.formats.sizeHintForColumn(0) + 32)
+        self.preview.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.preview.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self._pages.addWidget(self.notice)
+        self._pages.addWidget(self.preview)
+        self.notice.say("", "Making the preview…")
+        frames = counted(len(self._suite), "frame")
+        shown = f"the first {PREVIEW_FRAMES} of " if len(self._suite) > PREVIEW_FRAMES else ""
+        columns = QHBoxLayout()
+        for title, view in (("Format", self.formats), (f"Preview of {shown}{frames}", self._pages)):
+            column = QVBoxLayout()
+            column.addWidget(label(title, heading=1))
+            column.addWidget(view)
+            columns.addLayout(column, stretch=int(view is self._pages))
+        self._form.addRow("Template", _with_browse(self.template, self._browse_templates))
+        self._form.addRow("Save to", _with_browse(self.destination, self._browse_destinations))
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.export_button = buttons.addButton("Export", QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        layout = QVBoxLayout(self)
+        layout.addLayout(columns, stretch=1)
+        layout.addLayout(self._form)
+        layout.addWidget(buttons)
+        self.export_button.setDefault(True)
+
+    def _restore(self) -> None:
+        settings = QSettings()
+        name = str(settings.value(_FORMAT_SETTING, "csv")) or None
+        self._folder = Path(str(settings.value(_FOLDER_SETTING, Path.cwd())))
+        self.formats.setCurrentRow(_NAMES.index(name) if name in _NAMES else 0)
+        self.template.setText(str(settings.value(_TEMPLATE_SETTING, "")))
+        self._suggested = self._suggestion()
+        self.destination.setText(str(self._folder / self._suggested))
+
+    def _path_in(self, field: QLineEdit) -> Path | None:
+        # Path.expanduser raises on a half-typed `~name`.
+        text = os.path.expanduser(field.text().strip())  # noqa: PTH111
+        return self._folder / text if text else None
+
+    def _suggestion(self) -> str:
+        return exporting.suggested_file_name(self._model, self.format_name, self.template_path)
+
+    def _on_format_chosen(self) -> None:
+        """A name that the user typed is kept, with the format's extension."""
+        before, self._suggested = self._suggested, self._suggestion()
+        path = self.path or self._folder / before
+        if path.name == before or not path.name:
+            self.destination.setText(str(path.parent / self._suggested))
+        elif self.format_name and path.suffix.lower() != Path(self._suggested).suffix:
+            self.destination.setText(str(path.with_suffix(Path(self._suggested).suffix)))
+        self._refresh()
+
+    def _on_destination_typed(self) -> None:
+        typed = exporting.format_by_extension(self.path)
+        current = EXPORT_FORMATS.get(self.format_name or "")
+        if typed and current and EXPORT_FORMATS[typed].suffix != current.suffix:
+            self._suggested = ""  # So that the typed name stays.
+            self.formats.setCurrentRow(_NAMES.index(typed))
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self._form.setRowVisible(0, self.format_name is None)
+        self._job.cancel()
+        has_format = bool(self.format_name or self.template_path)
+        self.export_button.setEnabled(has_format and self.path is not None)
+        if has_format:
+            self._pause.start()
+        else:
+            self._pause.stop()
+            self._say("No template yet", "Choose a Jinja2 file below.")
+
+    def _start_preview(self) -> None:
+        choice = (self.path, self.format_name, self.template_path)
+        self._job.start(partial(exporting.preview_export, self._model, self._suite, *choice))
+
+    def _show_preview(self, text: str) -> None:
+        self.preview.setPlainText(text)
+        self._pages.setCurrentWidget(self.preview)
+
+    def _show_error(self, error: Error) -> None:
+        self._say("This cannot be exported", str(error.problems[0]))
+
+    def _say(self, title: str, hint: str) -> None:
+        self.notice.say(title, hint)
+        self._pages.setCurrentWidget(self.notice)
+
+    def _browse_templates(self) -> None:
+        kinds = {"Jinja2 templates": [".j2", ".jinja", ".jinja2"]}
+        dialogs.choose_file_to_open(
+            self, "Choose a Template", kinds, lambda path: self.template.setText(str(path))
+        )
+
+    def _browse_destinations(self) -> None:
+        now = self.path or Path(self._suggested)
+        kinds = {self.formats.currentItem().text(): now.suffix}
+        dialogs.choose_file_to_write(
+            self, "Export To", now.stem, kinds, lambda path, _: self.destination.setText(str(path))
+        )
+
+
+def _with_browse(field: QLineEdit, browse: Callable[[], None]) -> QHBoxLayout:
+    button = QPushButton("Browse…", autoDefault=False)
+    button.clicked.connect(browse)
+    row = QHBoxLayout()
+    row.addWidget(field)
+    row.addWidget(button)
+    return row

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shlex
 import sys
 from dataclasses import replace
@@ -159,3 +160,11 @@ def test_hopeless_exports_are_refused_before_generating(cli, write, tmp_path, mo
     assert "left alone" in cli(*TRANSFER, "-o", write("mine", "a.feature")).err
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     assert "terminal" in cli(*TRANSFER, "--format", "xlsx").err
+
+
+def test_java_has_text_only_in_ascii_literals(exported):
+    source = exported("SomeTest.java")[0].read_text("ascii")
+    literal = re.compile(r'"(?:[^"\\\n]|\\.)*"')
+    assert {NAME, *TEXTS} <= set(map(json.loads, literal.findall(source)))
+    assert "\\" not in literal.sub("", source)
+    assert "class SomeTest {" in source

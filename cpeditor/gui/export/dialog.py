@@ -43,11 +43,11 @@ class ExportDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Export Frames")
         self._model, self._suite, self._job = model, suite, job
-        self.formats = QListWidget(accessibleName="Format", spacing=2)
+        self.formats = QListWidget()
         self.formats.addItems([*(each.label for each in EXPORT_FORMATS.values()), "Your template"])
-        self.template = QLineEdit(placeholderText="A Jinja2 file", accessibleName="Template")
-        self.destination = QLineEdit(accessibleName="Destination")
-        self.preview = QPlainTextEdit(readOnly=True, accessibleName="Preview")
+        self.template = QLineEdit(placeholderText="A Jinja2 file")
+        self.destination = QLineEdit()
+        self.preview = QPlainTextEdit(readOnly=True)
         self.notice = EmptyState()
         self._pages, self._form = QStackedWidget(), QFormLayout()
         self._lay_out()
@@ -103,6 +103,11 @@ class ExportDialog(QDialog):
 
     def _lay_out(self) -> None:
         self.resize(920, 560)
+        self.formats.setAccessibleName("Format")
+        self.preview.setAccessibleName("Preview")
+        self.template.setAccessibleName("Template")
+        self.destination.setAccessibleName("Save to")
+        self.formats.setSpacing(2)
         self.formats.setFixedWidth(self.formats.sizeHintForColumn(0) + 32)
         self.preview.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.preview.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)

@@ -1,0 +1,90 @@
+"""Reading the arguments of a `frames` marker."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from cpeditor.base.problems import Problem, UsageError, listed, quoted, suggestion
+from cpeditor.workflows.options import Options
+
+_POSITIONAL = ("model", "criterion")
+_PATH = ((str, os.PathLike), "a path")
+_TEXT = (str, "a string")
+_NUMBER = (int, "a whole number")
+_TYPES: dict[str, tuple[Any, str]] = {
+    "model": _PATH,
+    "criterion": _TEXT,
+    "suite": _PATH,
+    "seed": _NUMBER,
+    "effort": _TEXT,
+    "errors": _TEXT,
+    "count": _NUMBER,
+    "keep": _PATH,
+    "prune": (bool, "True or False"),
+}
+
+
+@dataclass(frozen=True)
+class Marker:
+    """Equal markers give the same frames."""
+
+    model: Path
+    options: Options
+    suite: Path | None
+    keep: Path | None
+    prune: bool
+
+
+def read_marker(mark: pytest.Mark, folders: tuple[Path, ...]) -> Marker:
+    """A file is taken from the first of the folders that has it."""
+    given = _arguments(mark)
+    if "model" not in given:
+        raise refusal("The marker names no model.", 'Write frames("model.yaml", ...).')
+    if "suite" in given and "keep" in given:
+        fix = "Use `suite` to run its rows alone, or `keep` to add what they lack."
+        raise refusal("The marker has both `suite` and `keep`.", fix)
+    prune = given.pop("prune", False)
+    if prune and "keep" not in given:
+        raise refusal("`prune` leaves out rows of a kept suite.", "Add `keep`, or remove `prune`.")
+    paths = {
+        name: _found(Path(given.pop(name)), folders)
+        for name in ("model", "suite", "keep")
+        if name in given
+    }
+    return Marker(paths["model"], Options(**given), paths.get("suite"), paths.get("keep"), prune)
+
+
+def refusal(cause: str, fix: str) -> UsageError:
+    return UsageError(Problem(cause, fix))
+
+
+def _arguments(mark: pytest.Mark) -> dict[str, Any]:
+    if len(mark.args) > len(_POSITIONAL):
+        fix = "Name those after the model and the criterion, as in seed=1."
+        raise refusal(f"The marker has {len(mark.args)} unnamed arguments.", fix)
+    given = dict(zip(_POSITIONAL, mark.args, strict=False))
+    if twice := given.keys() & mark.kwargs.keys():
+        raise refusal(f"The marker has `{min(twice)}` twice.", "Remove one.")
+    given |= mark.kwargs
+    for name, value in given.items():
+        if name == "time_limit":
+            cause = "A time limit would give each run and each worker other frames."
+            raise refusal(cause, "Use `effort`, or store the suite and name it with `suite`.")
+        if name not in _TYPES:
+            raise refusal(f"The marker has no argument {quoted(name)}.", suggestion(name, _TYPES))
+        types, wanted = _TYPES[name]
+        fits = types is bool if isinstance(value, bool) else isinstance(value, types)
+        if value is not None and not fits:
+            raise refusal(f"`{name}` is of type {type(value).__name__}.", f"Give {wanted}.")
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _found(path: Path, folders: tuple[Path, ...]) -> Path:
+    places = list(dict.fromkeys(folder / path for folder in folders))
+    for place in filter(os.path.exists, places):
+        return place.resolve()
+    cause = f"There is no file {listed(map(str, places), last='or')}."
+    raise refusal(cause, "Give a path from the test file's folder or pytest's root directory.")

@@ -1,0 +1,41 @@
+"""The hooks that every pytest run loads. Nothing but pytest is imported until a marker is seen."""
+
+import pytest
+
+_STRICT_HELP = "Fail when a stored suite of frames no longer covers its model."
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.getgroup("cpeditor").addoption("--strict-frames", action="store_true", help=_STRICT_HELP)
+    parser.addini("strict_frames", _STRICT_HELP, type="bool", default=False)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line(
+        "markers",
+        "frames(model, criterion=None, *, suite, seed, effort, errors, count, keep, prune): "
+        "run the test once for each frame of a cpeditor model, given as `frame`.",
+    )
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    if metafunc.definition.get_closest_marker("frames"):
+        from cpeditor.testing.cases import cases_of
+
+        cases_of(metafunc.config).parametrize(metafunc)
+
+
+def pytest_terminal_summary(terminalreporter: "pytest.TerminalReporter") -> None:
+    # Under xdist this process collects nothing, so the reports are all that it knows.
+    reports = [
+        report
+        for outcome in ("passed", "failed", "error")
+        for report in terminalreporter.stats.get(outcome, ())
+        if hasattr(report, "cpeditor_frame")
+    ]
+    if any(report.failed for report in reports):
+        from cpeditor.testing.summary import summary_lines
+
+        terminalreporter.section("choices that only failing frames share")
+        for line in summary_lines(reports):
+            terminalreporter.line(line)

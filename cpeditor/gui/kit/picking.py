@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPaintEvent, QPalette
+from PySide6.QtGui import QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
@@ -12,28 +12,15 @@ from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
     QStyle,
-    QStyledItemDelegate,
     QStyleOptionComboBox,
-    QStyleOptionViewItem,
     QStylePainter,
     QVBoxLayout,
     QWidget,
 )
 
-from cpeditor.gui.kit.indexes import Index
-from cpeditor.gui.kit.theme import is_dark
 from cpeditor.gui.kit.widgets import tooltip
 
 _MOVING_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
-
-
-class CheckBoxDelegate(QStyledItemDelegate):
-    """Fusion outlines a box in a darkened window colour, which on dark cannot be seen."""
-
-    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
-        super().initStyleOption(option, index)
-        if option.features & QStyleOptionViewItem.ViewItemFeature.HasCheckIndicator and is_dark():
-            option.palette.setBrush(QPalette.ColorRole.Window, option.palette.placeholderText())
 
 
 class NameList(QFrame):
@@ -55,7 +42,6 @@ class NameList(QFrame):
         self.list = QListWidget()
         self.list.setAccessibleName(title)
         self.list.setUniformItemSizes(True)
-        self.list.setItemDelegate(CheckBoxDelegate(self))
         self.setFocusProxy(self.filter)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)

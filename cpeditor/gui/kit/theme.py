@@ -1,11 +1,21 @@
 """Light and dark: the palette, and the colours and icons that follow it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import Enum
 
 import qtawesome
 from PySide6.QtCore import QObject, QSettings, Qt
-from PySide6.QtGui import QAction, QColor, QIcon, QPalette
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPalette
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QProxyStyle,
+    QStyle,
+    QStyleOption,
+    QStyleOptionComplex,
+    QWidget,
+)
 
 from cpeditor.base.resources import RESOURCES
 
@@ -35,6 +45,18 @@ _PALETTE = {
     (_Role.Shadow,): ("#6f7580", "#0a0b0d"),
 }
 _DISABLED_TEXT = ("#9aa0aa", "#6d727c")
+
+_Element = QStyle.PrimitiveElement
+# On dark, the window colour that each of these is told it stands on.
+_BOX_GROUND, _FIELD_GROUND = "#c4cad4", "#868d99"
+_GROUNDS = {
+    _Element.PE_IndicatorCheckBox: _BOX_GROUND,
+    _Element.PE_IndicatorItemViewItemCheck: _BOX_GROUND,
+    _Element.PE_IndicatorRadioButton: _BOX_GROUND,
+    _Element.PE_FrameLineEdit: _FIELD_GROUND,
+    _Element.PE_PanelButtonCommand: _FIELD_GROUND,
+    _Element.PE_Frame: _FIELD_GROUND,
+}
 
 
 class Tone(Enum):
@@ -97,9 +119,12 @@ class Theme(QObject):
 
     def _recolour(self) -> None:
         # The Windows and macOS styles obey the colour scheme; under Fusion many platforms do not.
-        if QApplication.style().name() == "fusion":
+        is_outlined = isinstance(QApplication.style(), _OutlinedFusion)
+        if is_outlined or QApplication.style().name() == "fusion":
             system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
             dark = system_is_dark if self.appearance == "system" else self.appearance == "dark"
+            if dark != is_outlined:
+                QApplication.setStyle(_OutlinedFusion("fusion") if dark else "fusion")
             QApplication.setPalette(_palette(dark))
         for window in QApplication.topLevelWidgets():
             targets: list[QAction | QAbstractButton] = [
@@ -109,6 +134,46 @@ class Theme(QObject):
             for target in targets:
                 if name := target.property(_ICON_PROPERTY):
                     target.setIcon(icon(name))
+
+
+class _OutlinedFusion(QProxyStyle):
+    """Fusion outlines boxes and fields in a darkened window colour, which vanishes on dark."""
+
+    def drawPrimitive(
+        self,
+        element: QStyle.PrimitiveElement,
+        option: QStyleOption,
+        painter: QPainter,
+        widget: QWidget | None = None,
+    ) -> None:
+        if element in _GROUNDS:
+            with _standing_on(_GROUNDS[element], option):
+                super().drawPrimitive(element, option, painter, widget)
+        else:
+            super().drawPrimitive(element, option, painter, widget)
+
+    def drawComplexControl(
+        self,
+        control: QStyle.ComplexControl,
+        option: QStyleOptionComplex,
+        painter: QPainter,
+        widget: QWidget | None = None,
+    ) -> None:
+        if control in (QStyle.ComplexControl.CC_SpinBox, QStyle.ComplexControl.CC_ComboBox):
+            with _standing_on(_FIELD_GROUND, option):
+                super().drawComplexControl(control, option, painter, widget)
+        else:
+            super().drawComplexControl(control, option, painter, widget)
+
+
+@contextmanager
+def _standing_on(ground: str, option: QStyleOption) -> Iterator[None]:
+    before, changed = QPalette(option.palette), QPalette(option.palette)
+    is_enabled = option.state & QStyle.StateFlag.State_Enabled
+    changed.setColor(_Role.Window, QColor(ground).darker(100 if is_enabled else 160))
+    option.palette = changed
+    yield
+    option.palette = before
 
 
 def _palette(dark: bool) -> QPalette:

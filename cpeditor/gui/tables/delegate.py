@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QSpinBox,
     QStyle,
+    QStyledItemDelegate,
     QStyleOptionViewItem,
     QWidget,
 )
@@ -19,7 +20,6 @@ from cpeditor.gui.expressions.growing import GrowingEdit
 from cpeditor.gui.expressions.highlighting import Highlighter
 from cpeditor.gui.kit.badges import is_selected
 from cpeditor.gui.kit.indexes import Index
-from cpeditor.gui.kit.picking import CheckBoxDelegate
 from cpeditor.gui.kit.theme import is_dark
 from cpeditor.gui.tables.items import Editor, ElementItems
 
@@ -27,7 +27,7 @@ from cpeditor.gui.tables.items import Editor, ElementItems
 _MOST_PAINTED = 600
 
 
-class CellDelegate(CheckBoxDelegate):
+class CellDelegate(QStyledItemDelegate):
     def __init__(self, document: Document, items: ElementItems, parent: QObject) -> None:
         super().__init__(parent)
         self._document, self._fields = document, items.fields

@@ -76,14 +76,18 @@ class RowDelegate(QStyledItemDelegate):
 
 def _paint_marks(painter: QPainter, option: QStyleOptionViewItem, node: Node) -> int:
     """Returns where the first badge starts."""
-    offered = is_selected(option) or option.state & QStyle.StateFlag.State_MouseOver
     left = option.rect.right()
-    for mark, box in badge_boxes(option).items():
-        if mark in node.row.marks:
-            paint_badge(painter, option, left := box.left(), mark.capitalize())
-        elif offered:
-            _paint_offer(painter, option, box, mark.capitalize())
+    if is_selected(option) or option.state & QStyle.StateFlag.State_MouseOver:
+        for mark, box in badge_boxes(option).items():
             left = box.left()
+            if mark in node.row.marks:
+                paint_badge(painter, option, left, mark.capitalize())
+            else:
+                _paint_offer(painter, option, box, mark.capitalize())
+    else:  # Nothing is on offer, so the badges leave all the room they can to the text.
+        for word in (mark.capitalize() for mark in reversed(MARKS) if mark in node.row.marks):
+            left -= badge_width(option, word) + _GAP // 2
+            paint_badge(painter, option, left, word)
     return left
 
 

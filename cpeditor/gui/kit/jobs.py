@@ -3,6 +3,7 @@
 import gc
 import sys
 import threading
+import time
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -12,6 +13,11 @@ from cpeditor.base.task import Stopped, Task
 
 # The longest that work waits for the interface to draw whatever came with its start.
 _HEAD_START_SECONDS = 0.1
+# A collection halts every thread for as long as it has objects to visit: keep it short.
+_COLLECTION_MS = 20
+# A full one visits every frame of every suite. It waits for a lull, but not for ever.
+_LULL_SECONDS = 3
+_MOST_PUT_OFF = 500
 
 
 class Job(QObject):
@@ -115,13 +121,14 @@ def prepare_for_workers(application: QObject) -> None:
     sys.setswitchinterval(0.0001)
     # The collector runs on whichever thread allocates, and a Qt object must die on its own thread.
     gc.disable()
-    _Collector(application).start(100)
+    _Collector(application).start(_COLLECTION_MS)
 
 
 class _Collector(QTimer):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._modules = 0
+        self._last_busy = time.monotonic()
         self.timeout.connect(self._collect)
 
     def _collect(self) -> None:
@@ -130,6 +137,11 @@ class _Collector(QTimer):
             self._modules = len(sys.modules)
             gc.collect(0)
             gc.freeze()
-        counts = zip(gc.get_count(), gc.get_threshold(), strict=True)
-        if due := [generation for generation, (count, most) in enumerate(counts) if count > most]:
-            gc.collect(max(due))
+        young, middle, old = gc.get_count()
+        most_young, most_middle, most_old = gc.get_threshold()
+        is_lull = time.monotonic() - self._last_busy > _LULL_SECONDS
+        if old > (most_old if is_lull else _MOST_PUT_OFF):
+            gc.collect()
+        elif young > most_young:
+            self._last_busy = time.monotonic()
+            gc.collect(1 if middle > most_middle // 2 else 0)

@@ -1,6 +1,7 @@
 """Category-partition test design. The names in `__all__` are the public API; the rest is private.
 
-Each is imported on first use, so that `import cpeditor` costs next to nothing.
+Each is imported on first use, so that `import cpeditor` costs next to nothing. pytest would
+otherwise rewrite this package as it does any plug-in: PYTEST_DONT_REWRITE
 """
 
 from importlib import import_module

@@ -1,12 +1,12 @@
 """Edits to a suite, as pure functions. Frames that do not change are shared."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
 
 from cpeditor.base.problems import Problem, UsageError, quoted
 from cpeditor.model.elements import NOT_APPLICABLE, Model
-from cpeditor.model.suite import Frame, Suite, is_reserved
+from cpeditor.model.suite import EXPECTED_COLUMN, EXPECTED_PREFIX, Frame, Suite, is_reserved
 
 
 def own_columns(suite: Suite) -> tuple[str, ...]:
@@ -53,6 +53,20 @@ def delete_frames(suite: Suite, indexes: Iterable[int]) -> Suite:
     return replace(suite, frames=tuple(f for i, f in enumerate(suite) if i not in doomed))
 
 
+def prune(suite: Suite) -> Suite:
+    return replace(suite, frames=tuple(frame for frame in suite if frame.kind != "invalid"))
+
+
+def clear_expected(suite: Suite, ids: Container[str]) -> Suite:
+    """Empties these frames' expected results, which generating then fills again."""
+    blanks = {
+        name: ""
+        for name in suite.other_columns
+        if name == EXPECTED_COLUMN or name.startswith(EXPECTED_PREFIX)
+    }
+    return replace(suite, frames=tuple(_with_notes(f, blanks) if f.id in ids else f for f in suite))
+
+
 def carry_notes(old: Suite, new: Suite) -> tuple[Suite, list[Frame]]:
     """`new` with the user's columns of `old`, and the old frames that would lose a note.
 
@@ -84,9 +98,7 @@ def carry_notes(old: Suite, new: Suite) -> tuple[Suite, list[Frame]]:
 
 def _with_notes(frame: Frame, notes: Mapping[str, str]) -> Frame:
     other = {name: text for name, text in {**frame.other, **notes}.items() if text}
-    return Frame(
-        frame.id, frame.kind, frame.cells, frame.positions, other, frame.why_invalid, frame.line
-    )
+    return replace(frame, other=other)
 
 
 def _require_own(suite: Suite, column: str) -> None:

@@ -17,7 +17,9 @@ from cpeditor.model.elements import Model
 from cpeditor.model.suite import Suite
 from cpeditor.workflows.exporting import export_suite
 from cpeditor.workflows.opening import OpenedModel
+from cpeditor.workflows.options import Options
 from cpeditor.workflows.saving import Seen, Storage, suite_path
+from cpeditor.workflows.tracking import options_from, options_text
 
 _RECORD = "draft.json"
 
@@ -31,6 +33,7 @@ class Recovered:
     opened: OpenedModel
     storage: Storage
     title: str
+    options: Options | None
 
 
 @dataclass
@@ -56,10 +59,12 @@ class Draft:
             raise UsageError(Problem(cause, "Check its permissions and free space.")) from None
 
     def write(self, title: str, model: Model, suite: Suite | None, storage: Storage) -> None:
+        options = options_text(suite)
         if storage.path and (saved := storage.seen.get(suite_path(storage.path))):
             suite = None if saved.content == suite else suite  # Then its own file brings it back.
         record = {
             "title": title,
+            "options": options,
             "text": render_native(model, storage.source),
             "encoding": storage.source.encoding if storage.source else "utf-8",
             "path": storage.path and str(storage.path),
@@ -81,7 +86,8 @@ class Draft:
             source = parse_native(record["text"], path, record["encoding"])
             seen = {Path(name): Seen(digest) for name, digest in record["digests"].items()}
             storage = Storage(source, path, seen)
-            return Recovered(OpenedModel(source.model, source), storage, record["title"])
+            options = options_from(record.get("options", ""))
+            return Recovered(OpenedModel(source.model, source), storage, record["title"], options)
         except (ValueError, LookupError, TypeError, AttributeError):
             fix = "Copy what you need from it, then delete its folder."
             raise UsageError(Problem("The autosaved file is damaged.", fix, file=file)) from None

@@ -11,12 +11,19 @@ from cpeditor.logic.compiler import CompiledModel
 from cpeditor.logic.engine import Engine
 from cpeditor.logic.findings import undecided_inputs
 from cpeditor.logic.verdicts import Verdict
+from cpeditor.model import suite_edits
 from cpeditor.model.elements import STRENGTHS, Model
 from cpeditor.model.frame_inputs import InputColumns
 from cpeditor.model.suite import Frame, Suite, frame_id
 from cpeditor.workflows.checking import checked_engine, in_file_order
 from cpeditor.workflows.options import Options
-from cpeditor.workflows.suites import held_to_inputs, invalid_frames, judged, with_verdict
+from cpeditor.workflows.suites import (
+    held_to_inputs,
+    invalid_frames,
+    judged,
+    narrowed_to_inputs,
+    with_verdict,
+)
 from cpeditor.workflows.values import with_values
 
 # Of a time limit, what the search may use; the rest is for inputs and writing.
@@ -28,6 +35,7 @@ class Generated:
     """When a suite was kept: the frames `added` at its end, and those `completed`, by id.
 
     `invalid` explains each kept frame that the model forbids, pruned or not.
+    `contradicted` frames state another expected result than the model gives.
     """
 
     suite: Suite
@@ -35,6 +43,7 @@ class Generated:
     added: tuple[str, ...] = ()
     completed: tuple[str, ...] = ()
     invalid: tuple[Problem, ...] = ()
+    contradicted: tuple[str, ...] = ()
 
 
 def generate_suite(
@@ -51,18 +60,23 @@ def generate_suite(
     warnings += [*before.warnings, *selected.warnings, *undecided_inputs(engine)]
     suite = replace(before, frames=(*kept, *added), warnings=in_file_order(warnings))
     invalid = tuple(invalid_frames(suite))
-    suite = with_values(compiled, suite, [*selected.kept, *selected.added], task.carried_on())
+    verdicts = [*selected.kept, *selected.added]
+    suite, contradicted = with_values(compiled, suite, verdicts, task.carried_on())
     if prune:
-        suite = replace(suite, frames=tuple(frame for frame in suite if frame.kind != "invalid"))
+        suite = suite_edits.prune(suite)
     summary = _summary(options, suite, selected, task.stopped)
     if keep is None:
         return Generated(suite, summary)
     summary += f"; {len(suite) - len(added):,} kept, {len(added):,} added"
     summary += f", {len(invalid):,} pruned" if prune else ""
+    given = keep.in_columns(suite.columns)  # Judging has already filled cells from inputs.
     completed = tuple(
-        new.id for old, new in zip(before, kept, strict=True) if old.cells != new.cells
+        new.id
+        for old, new in zip(given, kept, strict=True)
+        if old.cells != new.cells and new.kind != "invalid"
     )
-    return Generated(suite, summary, tuple(frame.id for frame in added), completed, invalid)
+    new_ids = tuple(frame.id for frame in added)
+    return Generated(suite, summary, new_ids, completed, invalid, contradicted)
 
 
 def _search(model: Model, options: Options, task: Task) -> Request:
@@ -85,7 +99,11 @@ def _search(model: Model, options: Options, task: Task) -> Request:
 def _select(
     engine: Engine, options: Options, search: Request, before: Suite, verdicts: list[Verdict]
 ) -> tuple[list[Frame], Selected]:
-    """Selects again if a partial row, once completed, turns out not to suit its own inputs."""
+    """Selects again if a partial row, once completed, turns out not to suit its own inputs.
+
+    Such a row is narrowed to choices that do, once; failing that it is invalid.
+    """
+    verdicts, narrowed = list(verdicts), set[int]()
     while True:
         criterion, errors = options.criterion or "", options.errors or ""
         selected = Selection(engine, criterion, errors, options.count or 0, search).beside(verdicts)
@@ -96,9 +114,14 @@ def _select(
         held = held_to_inputs(engine, kept, selected.kept, engine.task.carried_on())
         if held == selected.kept:
             return list(map(with_verdict, kept, held)), selected
-        verdicts = [
-            new if new.kind == "invalid" else old for old, new in zip(verdicts, held, strict=True)
-        ]
+        for i, (completed, verdict) in enumerate(zip(selected.kept, held, strict=True)):
+            if verdict != completed:
+                task = engine.task.carried_on()
+                other = (
+                    None if i in narrowed else narrowed_to_inputs(engine, before[i], errors, task)
+                )
+                verdicts[i] = other or verdict
+                narrowed.add(i)
 
 
 def _cells(compiled: CompiledModel, verdict: Verdict) -> tuple[str, ...]:

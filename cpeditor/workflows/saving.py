@@ -2,9 +2,11 @@
 
 import hashlib
 from collections.abc import Container
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from cpeditor.base import limits
 from cpeditor.base.files import check_writable
 from cpeditor.base.problems import Problem, UsageError, listed
 from cpeditor.base.resources import RESOURCES
@@ -114,6 +116,19 @@ class Storage:
         if found != self.seen[target].digest:
             return Clash(target, f"{target.name} has changed on disk since it was loaded or saved.")
         return None
+
+
+def size_warning(table: Path) -> Problem | None:
+    """For a saved suite that is too big to be read again."""
+    with suppress(OSError):
+        if table.stat().st_size > limits.FILE_BYTES:
+            cause = (
+                f"The file is over the limit of {limits.FILE_BYTES // 2**20} MB for reading, "
+                "so its frames and notes will not come back when the model is opened."
+            )
+            fix = "Make a fresh start with a smaller criterion, or use the file in other programs."
+            return Problem(cause, fix, "warning", table)
+    return None
 
 
 def open_for_editing(path: Path) -> tuple[OpenedModel, Storage]:

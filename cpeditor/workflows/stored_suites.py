@@ -1,18 +1,19 @@
 """The suite saved beside a model: bringing it back, and whether it still suits the model."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cpeditor.base.problems import ModelError, counted
+from cpeditor.base.problems import ModelError, UsageError, counted, listed
 from cpeditor.base.task import Task
 from cpeditor.formats.suite_reader import read_suite
-from cpeditor.logic.engine import Engine
-from cpeditor.logic.findings import examine
 from cpeditor.model.elements import Model
 from cpeditor.model.suite import Suite
-from cpeditor.workflows.checking import checked_engine
+from cpeditor.workflows.generating import Generated, generate_suite
+from cpeditor.workflows.options import Options
 from cpeditor.workflows.saving import digest
-from cpeditor.workflows.suites import judged
+from cpeditor.workflows.suites import judge_suite
+from cpeditor.workflows.tracking import Origin, origin_of, with_origin
 
 
 @dataclass(frozen=True)
@@ -20,40 +21,49 @@ class StoredSuite:
     path: Path
     digest: str | None
     suite: Suite
-    is_current: bool
 
     @property
     def summary(self) -> str:
         return f"{counted(len(self.suite), 'frame')} from {self.path.name}"
 
 
-def read_stored_suite(model: Model, path: Path, task: Task) -> StoredSuite:
+def read_stored_suite(model: Model, path: Path, options: Options | None, task: Task) -> StoredSuite:
     """Raises UsageError for an unreadable file. A model with errors gets its suite unjudged."""
     before = digest(path)
     suite = read_suite(model, path)
+    with suppress(ModelError):
+        suite = judge_suite(model, suite, task)
+    return StoredSuite(path, before, with_origin(suite, Origin(options)))
+
+
+def why_stale(model: Model, suite: Suite, task: Task) -> str:
+    """Empty only if no frame is wrong, and keeping the suite under its options changes nothing."""
+    known = origin_of(suite).options
     try:
-        engine = checked_engine(model, task)[0]
+        options = replace(known or Options(), effort="quick", time_limit=None).resolved(model)
+        generated = generate_suite(model, options, task, keep=suite)
     except ModelError:
-        return StoredSuite(path, before, suite, is_current=False)
-    suite = judged(engine, suite)[0]
-    return StoredSuite(path, before, suite, is_current(engine, suite))
+        return "These frames cannot be checked while the model has errors."
+    except UsageError as error:
+        return f"These frames cannot be checked. {error.problems[0].cause}"
+    if not (faults := _faults(suite, generated)):
+        return ""
+    errors = "" if options.errors == "once" else f" with errors {options.errors}"
+    whose = "" if known else " (the model’s default)"
+    return f"For {options.criterion}{errors}{whose}: {listed(faults)}."
 
 
-def is_current(engine: Engine, suite: Suite) -> bool:
-    """Whether a judged suite is whole and valid, and holds every live choice.
-
-    A column that the file lacked is empty, so its frames are partial. Nothing records the
-    criterion, so the coverage of combinations is not tested.
-    """
-    if not suite or any(frame.kind == "invalid" or "" in frame.cells for frame in suite):
-        return False
-    compiled = engine.compiled
-    dead = {each.choice_id for each in examine(engine).dead_choices}
-    wants_errors = compiled.model.generation.errors != "none"
-    held = {cell for frame in suite for cell in enumerate(frame.cells)}
-    ordinary = {c for frame in suite if frame.kind == "ordinary" for c in enumerate(frame.cells)}
-    return all(
-        (c, choice.name) in (ordinary if engine.ordinary.has((c, v)) else held)
-        for (c, v), choice in compiled.choices()
-        if choice.id not in dead and (wants_errors or not choice.error)
-    )
+def _faults(suite: Suite, generated: Generated) -> list[str]:
+    after = generated.suite
+    pairs = list(zip(suite.in_columns(after.columns), after, strict=False))
+    whole = [(old, new) for old, new in pairs if old.cells == new.cells and new.kind != "invalid"]
+    counts = {
+        "to add": len(generated.added),
+        "to complete": len(pairs) - len(whole) - len(generated.invalid),
+        "invalid": len(generated.invalid),
+        "of another kind now": sum(old.kind != new.kind for old, new in whole),
+        "lacking inputs or expected results": sum(old.other != new.other for old, new in whole),
+        "with a contradicted expected result": len(generated.contradicted),
+    }
+    faults = [f"{counted(count, 'frame')} {what}" for what, count in counts.items() if count]
+    return faults or ([] if suite.header == after.header else ["the columns have changed"])

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice, product
 from pathlib import Path
 
 from cpeditor.base.problems import Problem
@@ -10,6 +11,7 @@ from cpeditor.base.task import Task
 from cpeditor.criteria.special import breakable
 from cpeditor.formats.suite_reader import read_suite
 from cpeditor.logic.engine import Engine
+from cpeditor.logic.formula import Cell
 from cpeditor.logic.picking import InputPicker
 from cpeditor.logic.sorting import Sorter
 from cpeditor.logic.verdicts import FREE, Judge, Verdict
@@ -18,6 +20,8 @@ from cpeditor.model.suite import Frame, Suite
 from cpeditor.workflows.checking import checked_engine
 from cpeditor.workflows.values import with_values
 
+_MOST_COMPLETIONS = 5_000
+
 
 def load_suite(model: Model, path: Path, task: Task) -> Suite:
     """With inputs and expected results where the file has none.
@@ -25,7 +29,7 @@ def load_suite(model: Model, path: Path, task: Task) -> Suite:
     Raises UsageError for an unreadable file, and ModelError for a model with errors.
     """
     engine = checked_engine(model, task)[0]
-    return with_values(engine.compiled, *judged(engine, read_suite(model, path)), task)
+    return with_values(engine.compiled, *judged(engine, read_suite(model, path)), task)[0]
 
 
 def judge_suite(model: Model, suite: Suite, task: Task) -> Suite:
@@ -60,6 +64,37 @@ def held_to_inputs(
         why = is_whole and (given := sorter.given(frame)) and picker.clash(verdict.row, given)
         held.append(Verdict("invalid", why=why) if why else verdict)
     return held
+
+
+def narrowed_to_inputs(engine: Engine, frame: Frame, errors: str, task: Task) -> Verdict | None:
+    """A partial row with the columns of its inputs filled to suit them; None if no way is found."""
+    compiled, judge = engine.compiled, Judge(engine)
+    picker, given = InputPicker(compiled, task), Sorter(compiled).given(frame)
+    values = {name: each.value for name, each in given.items() if each.fits}
+    mentioned = {name for demand in compiled.demands for name in demand.parameters}
+
+    def may_hold(cell: Cell) -> bool:
+        where = compiled.wheres.get(cell)
+        return not (where and values.keys() >= set(where.parameters)) or where.holds(values)
+
+    candidates = {
+        c: [name for v, name in enumerate(compiled.names[c]) if may_hold((c, v))]
+        for column in picker.reading.all
+        if column.is_written or column.parameter.name in mentioned
+        for c in column.columns
+        if not frame.cells[c]
+    }
+    best = None
+    for names in islice(product(*candidates.values()), _MOST_COMPLETIONS):
+        task.check()
+        filled = dict(zip(candidates, names, strict=True))
+        cells = [filled.get(c, cell) for c, cell in enumerate(frame.cells)]
+        verdict = judge.verdict(cells, partial(breakable, errors=errors))
+        if verdict.kind != "invalid" and not picker.clash(verdict.row, given):
+            if verdict.kind == "ordinary":
+                return verdict
+            best = best or verdict
+    return best
 
 
 def with_verdict(frame: Frame, verdict: Verdict) -> Frame:

@@ -30,8 +30,11 @@ _WARNINGS = {
 
 def with_values(
     compiled: CompiledModel, suite: Suite, verdicts: Sequence[Verdict], task: Task
-) -> Suite:
-    """Partial and invalid frames stay as they are."""
+) -> tuple[Suite, tuple[str, ...]]:
+    """Also the ids of frames whose expected result the model contradicts.
+
+    Partial and invalid frames stay as they are.
+    """
     filler = _Filler(compiled, task)
     frames: list[Frame] = []
     for frame, verdict in zip(suite, verdicts, strict=True):
@@ -42,7 +45,8 @@ def with_values(
         frames.append(frame)
     headings = tuple(dict.fromkeys((*suite.other_columns, *filler.headings)))
     warnings = (*suite.warnings, *filler.warnings())
-    return replace(suite, frames=tuple(frames), other_columns=headings, warnings=warnings)
+    suite = replace(suite, frames=tuple(frames), other_columns=headings, warnings=warnings)
+    return suite, filler.contradicted
 
 
 class _Filler:
@@ -56,6 +60,10 @@ class _Filler:
             *expected_headings(self._model),
         ]
         self._frames_with: dict[str, list[str]] = {fault: [] for fault in _WARNINGS}
+
+    @property
+    def contradicted(self) -> tuple[str, ...]:
+        return tuple(self._frames_with["differing"])
 
     def filled(self, frame: Frame, verdict: Verdict) -> Frame:
         cells = {**self._inputs(frame, verdict), **self._outcome(frame, verdict)}

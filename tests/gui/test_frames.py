@@ -45,7 +45,8 @@ def test_options_start_from_the_model_and_can_be_changed(user, window, qtbot):
     first = user.table()
     assert len(first) == 7
     qtbot.keyClicks(form.seed, "6")
-    user.generate("random")
+    user.click(window.frames.fresh_button)
+    user.wait(lambda: not window.frames.job.running)
     assert user.table() != first
     form.count.selectAll()
     qtbot.keyClicks(form.count, "1x2")

@@ -53,9 +53,9 @@ class Bench:
         place = place or widget.rect().center()
         self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, pos=place)
 
-    def generate(self, criterion="all"):
+    def generate(self, criterion="all", afresh=False):
         self.panel.form.criterion.setCurrentText(criterion)
-        self.click(self.panel.generate_button)
+        self.click(self.panel.fresh_button if afresh else self.panel.generate_button)
         self.wait(lambda: not self.panel.job.running)
 
     def column(self, section):
@@ -226,18 +226,18 @@ def test_an_invalid_frame_says_why(bench):
     assert "huge" in bench.items.index(0, 1).data(Role.ToolTipRole)
 
 
-def test_regenerating_keeps_notes_and_asks_before_losing_any(bench):
+def test_a_fresh_start_carries_notes_and_asks_before_losing_any(bench):
     bench.generate()
     bench.name(bench.panel.commands.add_column, "Notes")
     bench.type_note(0, "kept")
     bench.type_note(1, "lost", finish=False)
-    bench.generate("bc")
+    bench.generate("bc", afresh=True)
     bench.answer("Cancel")
     assert len(bench.notes()) == 2
-    bench.generate("bc")
+    bench.generate("bc", afresh=True)
     bench.answer("Replace")
     assert bench.notes() == {("small", "card"): {"Notes": "kept"}}
-    bench.generate("all")
+    bench.generate("all", afresh=True)
     assert not bench.dialogs(QMessageBox)
     assert bench.notes() == {("small", "card"): {"Notes": "kept"}}
 

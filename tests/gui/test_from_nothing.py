@@ -68,4 +68,4 @@ def test_next_date_is_built_from_an_empty_window(user, window):
     user.open(user.folder / "next_date.yaml")
     assert user.document.model.parameters == reference.parameters
     assert user.document.suite == expected
-    assert not user.document.is_stale
+    user.wait(lambda: not user.document.is_stale)

@@ -72,6 +72,8 @@ def test_a_killed_editor_recovers_its_edits_and_frames(user, window):
     user.settle()
     assert window.isWindowModified()
     assert [frame["p"] for frame in user.document.suite] == ["a", "b"]
+    assert window.frames.form.options().criterion == "all"
+    user.wait(lambda: not user.document.is_stale)
     user.save()
     assert path.read_text() == TEXT.replace("Before", "After")
     assert path.with_suffix(".csv").exists()

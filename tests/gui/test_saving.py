@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
+from cpeditor.base import limits
 from cpeditor.base.resources import examples
 from cpeditor.model import edits
 from cpeditor.workflows.opening import open_model
@@ -96,7 +97,7 @@ def test_the_suite_comes_back_and_is_not_rewritten(user, shop):
     table.write_bytes(restyled := table.read_bytes().replace(b",", b";"))
     user.open(shop)
     assert user.document.suite == suite
-    assert not user.document.is_stale
+    user.wait(lambda: not user.document.is_stale)
     assert not user.document.is_modified
     rename(user, "Shop", "Store")
     user.save()
@@ -119,6 +120,7 @@ def test_a_suite_that_no_longer_suits_comes_back_stale(user, shop, change):
     shop.write_bytes(change(SHOP))
     user.open(shop)
     assert len(user.document.suite) == 4
+    user.wait(user.window.frames.stale.isVisible)
     assert user.document.is_stale
 
 
@@ -132,7 +134,7 @@ def test_an_edit_made_before_the_suite_arrives_keeps_it(user, shop):
     assert {frame["pay"] for frame in user.document.suite} == {"card", "coins"}
     user.document.history.undo()
     assert {frame["pay"] for frame in user.document.suite} == {"card", "cash"}
-    assert not user.document.is_stale
+    user.wait(lambda: not user.document.is_stale)
 
 
 @pytest.mark.parametrize("how", ["unknown", "changed", "unreadable"])
@@ -168,6 +170,36 @@ def test_a_full_disk_keeps_the_old_file_and_the_edits(user, window, shop, monkey
     assert shop.read_bytes() == SHOP
     assert window.isVisible()
     assert window.isWindowModified()
+
+
+@pytest.mark.parametrize("name", ["shop.yaml", "shop.csv"])
+def test_a_read_only_file_stops_the_whole_save(user, window, shop, monkeypatch, name):
+    user.generate("bc")
+    user.save()
+    table = shop.with_suffix(".csv").read_bytes()
+    rename(user, "cash", "voucher")
+    access = os.access  # Mocked, since root may write to anything.
+    monkeypatch.setattr(os, "access", lambda p, m: not str(p).endswith(name) and access(p, m))
+    user.save()
+    message = user.read_message()
+    assert "read-only" in message
+    assert name in message
+    assert (shop.read_bytes(), shop.with_suffix(".csv").read_bytes()) == (SHOP, table)
+    assert window.isWindowModified()
+
+
+def test_a_suite_too_big_to_read_again_warns_before_the_window_closes(
+    user, window, shop, monkeypatch
+):
+    user.generate("all")
+    monkeypatch.setattr(limits, "FILE_BYTES", 100)
+    window.close()
+    user.answer("Save")
+    user.settle()
+    assert window.isVisible()
+    assert "will not come back" in user.answer("OK")
+    assert shop.with_suffix(".csv").stat().st_size > 100
+    user.wait(lambda: not window.isVisible())
 
 
 def test_new_open_and_close_ask_first(user, window, shop):

@@ -60,7 +60,7 @@ class Autosave(QObject):
     def recover(self, draft: Draft, lock: QLockFile, recovered: Recovered) -> None:
         """The draft becomes this window's own, so a second crash loses nothing either."""
         table = draft.suite_path if draft.suite_path.exists() else None
-        self._keeper.take(recovered.opened, recovered.storage, table)
+        self._keeper.take(recovered.opened, recovered.storage, table, recovered.options)
         self._document.history.resetClean()
         self._held = draft, lock
 

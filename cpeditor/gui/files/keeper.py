@@ -11,12 +11,22 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from cpeditor.base.problems import Error
 from cpeditor.base.task import Task
 from cpeditor.gui.document import Document, State
+from cpeditor.gui.files.remembered_options import remember_options, remembered_options
 from cpeditor.gui.kit import dialogs
 from cpeditor.gui.kit.focus import commit_typing
 from cpeditor.gui.kit.jobs import Job
 from cpeditor.model.elements import Model
 from cpeditor.workflows.opening import OpenedModel
-from cpeditor.workflows.saving import NATIVE, Clash, Seen, Storage, open_for_editing, suite_path
+from cpeditor.workflows.options import Options
+from cpeditor.workflows.saving import (
+    NATIVE,
+    Clash,
+    Seen,
+    Storage,
+    open_for_editing,
+    size_warning,
+    suite_path,
+)
 
 if TYPE_CHECKING:
     from cpeditor.workflows.stored_suites import StoredSuite
@@ -64,7 +74,13 @@ class Keeper(QObject):
         """The document changes only once the file has been read."""
         self.protect(partial(self._start_opening, path))
 
-    def take(self, opened: OpenedModel, storage: Storage, table: Path | None = None) -> None:
+    def take(
+        self,
+        opened: OpenedModel,
+        storage: Storage,
+        table: Path | None = None,
+        options: Options | None = None,
+    ) -> None:
         """Replace the document at once. Its suite follows from `table`, or from beside it."""
         self._opening.cancel()
         self._reading_suite.cancel()
@@ -72,7 +88,8 @@ class Keeper(QObject):
         self._document.load(opened)
         table = table or (storage.path and suite_path(storage.path))
         if table and table.is_file():
-            self._reading_suite.start(partial(_read_suite, opened.model, table))
+            options = options or remembered_options(table)
+            self._reading_suite.start(partial(_read_suite, opened.model, table, options))
         self.stored.emit()
 
     def protect(self, then: Then) -> None:
@@ -129,8 +146,10 @@ class Keeper(QObject):
         dialogs.show_error(self._window, "The model could not be opened.", error)
 
     def _on_suite_read(self, stored: "StoredSuite") -> None:
-        self.storage.seen[stored.path] = Seen(stored.digest, stored.suite)
-        self._document.load_suite(stored.suite, stored.summary, stored.is_current)
+        # Frames generated meanwhile know nothing of the file's, so saving them must ask first.
+        if self._document.suite is None:
+            self.storage.seen[stored.path] = Seen(stored.digest, stored.suite)
+        self._document.load_suite(stored.suite, stored.summary, is_current=False)
         self._resume()
 
     def _on_suite_failed(self, error: Error) -> None:
@@ -157,10 +176,20 @@ class Keeper(QObject):
         self._resume()
 
     def _on_saved(self, state: State, path: Path, then: Then) -> None:
-        self._document.mark_saved(state, path)
+        now, table, warning = self._document.state, suite_path(path), None
+        # Finding that the suite is current makes another state, but is no edit.
+        is_same = now.model is state.model and now.suite is state.suite
+        self._document.mark_saved(now if is_same else state, path)
         self._document.announce(f"Saved {path}")
+        if state.suite is not None:
+            remember_options(table, state.suite)
+            warning = size_warning(table)
         self.stored.emit()
-        then()
+        if warning:
+            text = f"{table.name} was saved.\n\n{warning.cause}\n{warning.fix}"
+            dialogs.ask(self._window, text, ("OK", _Role.AcceptRole, then))
+        else:
+            then()
 
     def _ask_to_overwrite(self, clash: Clash, retry: Then, then: Then) -> None:
         self._waiting = None
@@ -184,7 +213,7 @@ class Keeper(QObject):
             waiting()
 
 
-def _read_suite(model: Model, path: Path, task: Task) -> "StoredSuite":
+def _read_suite(model: Model, path: Path, options: Options | None, task: Task) -> "StoredSuite":
     from cpeditor.workflows.stored_suites import read_stored_suite
 
-    return read_stored_suite(model, path, task)
+    return read_stored_suite(model, path, options, task)

@@ -11,15 +11,20 @@ from cpeditor.gui.kit.jobs import Job
 from cpeditor.model.elements import NOT_APPLICABLE, Model
 from cpeditor.model.suite import ID_COLUMN, KIND_COLUMN, Frame, FrameKind, Suite
 from cpeditor.model.values import number_named
+from cpeditor.workflows.tracking import Mark, origin_of
 
 KINDS: tuple[str, ...] = get_args(FrameKind)
+MARKS: tuple[str, ...] = get_args(Mark)
 _BATCH = 2_000
 _CELLS_DONE_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
 class Arrangement:
-    """Every word of `text` must occur in a frame's row. `heading` is of the column to sort by."""
+    """Every word of `text` must occur in a frame's row. `heading` is of the column to sort by.
+
+    `kind` is one of KINDS or MARKS.
+    """
 
     text: str = ""
     kind: str = ""
@@ -70,10 +75,11 @@ def arrange(suite: Suite, model: Model, wanted: Arrangement, task: Task) -> list
 
 def _matching(suite: Suite, wanted: Arrangement, task: Task) -> Iterator[int]:
     words = wanted.text.casefold().split()
+    marks_of = origin_of(suite).marks_of
     for index, frame in enumerate(suite):
         if index % _BATCH == 0:
             task.check()
-        if wanted.kind and frame.kind != wanted.kind:
+        if wanted.kind and wanted.kind not in (frame.kind, *marks_of(frame.id)):
             continue
         if words:
             row = "\n".join((frame.id, *frame.cells, *frame.other.values())).casefold()

@@ -1,13 +1,12 @@
-"""The strips above the table: the filter, and the notice that the suite is stale."""
+"""The strip above the table that filters it."""
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QPushButton, QToolButton, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QToolButton, QWidget
 
 from cpeditor.base.problems import counted
-from cpeditor.gui.frames.arranging import KINDS
+from cpeditor.gui.frames.arranging import KINDS, MARKS
 from cpeditor.gui.frames.table import FrameTable
-from cpeditor.gui.kit.theme import Tone
 from cpeditor.gui.kit.widgets import label
 
 
@@ -24,6 +23,9 @@ class FilterBar(QWidget):
         self.kind.addItem("All kinds", "")
         for kind in KINDS:
             self.kind.addItem(kind.capitalize(), kind)
+        self.kind.insertSeparator(self.kind.count())
+        for mark in MARKS:
+            self.kind.addItem(mark.capitalize(), mark)
         self.count = label(dim=True)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -49,36 +51,13 @@ class FilterBar(QWidget):
             field.blockSignals(False)
         self._apply()
 
+    def show_only(self, kind: str) -> None:
+        self.text.clear()
+        self.kind.setCurrentIndex(self.kind.findData(kind))
+
     def _apply(self) -> None:
         self._table.filter(self.text.text(), self.kind.currentData())
 
     def _show_count(self) -> None:
         shown, total = len(self._table.items.order), len(self._table.items.suite)
         self.count.setText(f"{shown:,} of {counted(total, 'frame')}" if shown < total else "")
-
-
-class StaleBanner(QWidget):
-    def __init__(self, generate: QAction) -> None:
-        super().__init__()
-        self.setAccessibleName("The frames are stale")
-        self.button = _RegenerateButton(generate)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(10, 5, 5, 5)
-        layout.addWidget(label("Stale", heading=1))
-        layout.addWidget(label("These frames may no longer fit the model.", wrap=True), stretch=1)
-        layout.addWidget(self.button)
-
-    def paintEvent(self, _event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Tone.WARNING.color(0.55))
-            painter.setBrush(Tone.WARNING.color(0.12))
-            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
-
-
-class _RegenerateButton(QPushButton):
-    def __init__(self, generate: QAction) -> None:
-        super().__init__("Regenerate")
-        self.setEnabled(generate.isEnabled())
-        self.clicked.connect(generate.trigger)
-        generate.enabledChanged.connect(self.setEnabled)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QInputDialog, QMenu
 from cpeditor.base.problems import UsageError, counted
 from cpeditor.base.task import Task
 from cpeditor.formats.suite_csv import render_tab_separated
-from cpeditor.gui.document import Document
+from cpeditor.gui.document import Document, State
 from cpeditor.gui.frames.arranging import run_by_size
 from cpeditor.gui.frames.table import FrameTable
 from cpeditor.gui.kit import dialogs
@@ -18,6 +18,7 @@ from cpeditor.gui.kit.jobs import Job
 from cpeditor.gui.kit.widgets import action
 from cpeditor.model import suite_edits
 from cpeditor.model.suite import Suite
+from cpeditor.workflows.tracking import origin_of, with_origin
 
 
 class SuiteCommands(QObject):
@@ -27,6 +28,12 @@ class SuiteCommands(QObject):
         self._copying = Job(self)
         self.copy = action(self, "&Copy Frames", self._copy, icon="content-copy")
         self.delete = action(self, "&Delete Frames", self._delete, icon="table-row-remove")
+        self.prune = action(
+            self,
+            "Prune &Invalid Frames",
+            self._prune,
+            tip="Remove the frames that the model forbids",
+        )
         self.add_column = action(
             self,
             "&Add Column…",
@@ -100,13 +107,19 @@ class SuiteCommands(QObject):
     def _delete(self) -> None:
         self._table.finish_editing()
         doomed = self._table.selected_frames
-        # The summary of generating would claim a coverage that is gone.
-        left = counted(len(self._table.items.suite) - len(doomed), "frame")
-        self._edit(
-            f"Delete {counted(len(doomed), 'Frame')}",
-            lambda suite: suite_edits.delete_frames(suite, doomed),
-            f"{left}; some were deleted, so coverage may be incomplete",
-        )
+        suite = suite_edits.delete_frames(self._table.items.suite, doomed)
+        # What generating said of the suite would claim a coverage that may be gone.
+        suite = with_origin(suite, replace(origin_of(suite), was_enough=False))
+        summary = f"{counted(len(suite), 'frame')}; some were deleted"
+        state = State(self._document.model, suite, summary, basis=None)
+        self._document.step(f"Delete {counted(len(doomed), 'Frame')}", state)
+
+    def _prune(self) -> None:
+        self._table.finish_editing()
+        before = self._table.items.suite
+        left = len(suite_edits.prune(before))
+        summary = f"{counted(left, 'frame')}; {len(before) - left:,} pruned"
+        self._edit("Prune Invalid Frames", suite_edits.prune, summary)
 
     def _add_column(self) -> None:
         table = self._table

@@ -1,6 +1,6 @@
 """Generating in the background, and taking the result into a document that may have moved on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -11,25 +11,36 @@ from cpeditor.base.task import Task
 from cpeditor.gui.document import Document, State
 from cpeditor.gui.kit import dialogs
 from cpeditor.gui.kit.jobs import Job
-from cpeditor.model.elements import Model
 from cpeditor.model.renaming import suite_after_renames
 from cpeditor.model.suite import Frame, Suite
-from cpeditor.model.suite_edits import carry_notes
+from cpeditor.model.suite_edits import carry_notes, clear_expected
 from cpeditor.workflows.options import Options
+from cpeditor.workflows.tracking import Mark, Origin, origin_of, with_origin
 
 
 @dataclass(frozen=True)
-class _Fresh:
+class Request:
+    """With `refill`, contradicted expected results are replaced by the model's."""
+
+    options: Options
+    keep: bool = True
+    refill: bool = False
+
+
+@dataclass(frozen=True)
+class _Made:
+    request: Request
+    start: State
     suite: Suite
     summary: str
-    basis: Model
+    was_stopped: bool
 
 
 @dataclass(frozen=True)
 class _Fitted:
-    """`suite` is the fresh one as it would follow `state`; `lost` frames would lose notes."""
+    """`suite` is the one made as it would follow `state`; `lost` frames would lose notes."""
 
-    fresh: _Fresh
+    made: _Made
     state: State
     suite: Suite
     lost: list[Frame]
@@ -55,21 +66,25 @@ class Generation(QObject):
         if fitted:
             self._on_fitted(fitted, agreed=True)
 
-    def start(self, options: Options) -> None:
+    def start(self, request: Request) -> None:
         self.finishing.emit()
-        self.job.start(partial(_generate, self._document.state, options))
+        self.job.start(partial(_generate, self._document.state, request))
 
     def _on_fitted(self, fitted: _Fitted, agreed: bool = False) -> None:
         self.finishing.emit()
-        document, fresh = self._document, fitted.fresh
-        if document.state is not fitted.state:
-            self.job.start(partial(_fit, fresh, document.state))
+        document, made, request = self._document, fitted.made, fitted.made.request
+        if request.keep and document.suite is not made.start.suite:
+            # What was kept has been edited since. After a stop, the user wants no long wait.
+            quick = replace(request, options=replace(request.options, effort="quick"))
+            self.start(quick if made.was_stopped else request)
+        elif document.state is not fitted.state:
+            self.job.start(partial(_fit, made, document.state))
         elif fitted.lost and not agreed:
             self._ask_before_losing_notes(fitted)
         else:
-            document.step(
-                "Generate", State(document.model, fitted.suite, fresh.summary, fresh.basis)
-            )
+            label = "Generate" if request.keep else "Fresh Start"
+            state = State(document.model, fitted.suite, made.summary, made.start.model)
+            document.step("Refill Expected Results" if request.refill else label, state)
 
     def _ask_before_losing_notes(self, fitted: _Fitted) -> None:
         text = (
@@ -86,14 +101,30 @@ class Generation(QObject):
         )
 
 
-def _generate(state: State, options: Options, task: Task) -> _Fitted:
+def _generate(state: State, request: Request, task: Task) -> _Fitted:
     from cpeditor.workflows.generating import generate_suite
 
-    generated = generate_suite(state.model, options, task)
-    return _fit(_Fresh(generated.suite, generated.summary, state.model), state, task)
+    kept, earlier = state.suite if request.keep else None, origin_of(state.suite)
+    if kept is not None:
+        kept = replace(kept, warnings=())  # Those that still hold are found again.
+        if request.refill:
+            kept = clear_expected(kept, earlier.marks.get("contradicted", ()))
+    generated = generate_suite(state.model, request.options, task, kept)
+    marks: dict[Mark, frozenset[str]] = {
+        "added": frozenset(generated.added),
+        "completed": frozenset(generated.completed),
+        "contradicted": frozenset(generated.contradicted),
+    }
+    was_enough = kept is not None and not (generated.added or generated.completed)
+    origin = Origin(request.options, marks, was_enough)
+    if request.refill:
+        origin = replace(earlier, marks={**earlier.marks, "contradicted": marks["contradicted"]})
+    suite = with_origin(generated.suite, origin)
+    return _fit(_Made(request, state, suite, generated.summary, task.stopped), state, task)
 
 
-def _fit(fresh: _Fresh, state: State, _task: Task) -> _Fitted:
-    suite = suite_after_renames(fresh.suite, fresh.basis, state.model)
-    suite, lost = (suite, []) if state.suite is None else carry_notes(state.suite, suite)
-    return _Fitted(fresh, state, suite, lost)
+def _fit(made: _Made, state: State, _task: Task) -> _Fitted:
+    suite = suite_after_renames(made.suite, made.start.model, state.model)
+    if made.request.keep or state.suite is None:
+        return _Fitted(made, state, suite, [])
+    return _Fitted(made, state, *carry_notes(state.suite, suite))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QAbstractTableModel, Qt, Signal
-from PySide6.QtGui import QFont
+from PySide6.QtGui import QFont, QFontDatabase
 from PySide6.QtWidgets import QApplication
 
 from cpeditor.gui.frames.arranging import cell_reader
@@ -12,11 +12,23 @@ from cpeditor.gui.kit.indexes import ROOT, Index
 from cpeditor.gui.kit.theme import Tone
 from cpeditor.gui.kit.widgets import tooltip
 from cpeditor.model.elements import NOT_APPLICABLE
-from cpeditor.model.suite import Frame, Suite
+from cpeditor.model.frame_inputs import ABSENT
+from cpeditor.model.suite import EXPECTED_COLUMN, INPUT_PREFIX, Frame, Suite, is_reserved
 from cpeditor.model.suite_edits import own_columns
+from cpeditor.workflows.tracking import origin_of
 
 OWN_HEADERS = ("Frame", "Kind")
 KIND_SECTION = 1
+_PART_HELP = {
+    "input": "The value that the test passes in.",
+    "expected": "What the test should find.",
+    "own": "Your column: type in its cells.",
+}
+_MARK_HELP = {
+    "added": "Added when the suite was last generated.",
+    "completed": "Completed when the suite was last generated.",
+    "contradicted": "The model now expects another result.",
+}
 
 # Looking up an enum member costs more than the rest of `data`, which runs seven times a cell.
 _DISPLAY = Qt.ItemDataRole.DisplayRole.value
@@ -41,6 +53,7 @@ class FrameItems(QAbstractTableModel):
     base: Mapping[str, str] = {}
     headings: tuple[str, ...] = ()
     own: tuple[str, ...] = ()
+    parts: tuple[str, ...] = ()  # For each section: frame, input, expected or own.
     _readers: Sequence[Callable[[Frame], str]] = ()
 
     def show_suite(self, suite: Suite, order: Sequence[int]) -> None:
@@ -49,10 +62,15 @@ class FrameItems(QAbstractTableModel):
             self._readers = [cell_reader(suite, heading) for heading in suite.header]
         self.suite, self.order = suite, order
         self.headings, self.own = suite.header, own_columns(suite)
+        self.parts = ("frame",) * (len(OWN_HEADERS) + len(suite.columns))
+        self.parts += tuple(map(_part, suite.other_columns))
         self.endResetModel()
 
     def frame(self, row: int) -> Frame:
         return self.suite.frames[self.order[row]]
+
+    def marks(self, frame: Frame) -> Sequence[str]:
+        return origin_of(self.suite).marks_of(frame.id)
 
     def title(self, section: int) -> str:
         return OWN_HEADERS[section] if section < len(OWN_HEADERS) else self.headings[section]
@@ -86,7 +104,7 @@ class FrameItems(QAbstractTableModel):
             return self.title(section)
         own = self.own_column(section)
         if role == _TOOLTIP:
-            return tooltip(self.title(section), "Your column: type in its cells." if own else "")
+            return tooltip(self.title(section), _PART_HELP.get(self.parts[section], ""))
         font = QFont()
         font.setItalic(bool(own))
         return font
@@ -98,19 +116,26 @@ class FrameItems(QAbstractTableModel):
         text = self._readers[section](frame)
         if role in (_DISPLAY, _EDIT):
             return text.capitalize() if section == KIND_SECTION else text
+        part = self.parts[section]
         if role == _FOREGROUND:
-            dim = section < len(OWN_HEADERS) or text == NOT_APPLICABLE
+            is_absent = part == "input" and text == ABSENT
+            dim = section < len(OWN_HEADERS) or text == NOT_APPLICABLE or is_absent
             return QApplication.palette().placeholderText() if dim else None
         base = self.base.get(self.headings[section], text)
         changed = text not in (base, NOT_APPLICABLE, "")  # n/a is not a choice, so not a change.
         if role == _FONT:
+            if part == "input":
+                return value_font()
             return _cell_font(changed, frame.kind == "invalid" and section == 0)
         if role == _BACKGROUND:
             tone = TONES.get(frame.kind.capitalize())
             if changed:
                 return (tone or Tone.ACCENT).color(0.16)
+            if part == "expected" and "contradicted" in self.marks(frame):
+                return Tone.WARNING.color(0.22)
             return tone.color(0.06) if tone else None
-        remarks = (f"The base frame has {base}." if changed else "", frame.why_invalid)
+        remarks = [f"The base frame has {base}." if changed else "", frame.why_invalid]
+        remarks += (_MARK_HELP[mark] for mark in self.marks(frame))
         return tooltip(text, *remarks) if role == _TOOLTIP else " ".join(remarks).strip()
 
     def setData(self, index: Index, value: object, role: int = _EDIT) -> bool:
@@ -119,6 +144,21 @@ class FrameItems(QAbstractTableModel):
             return False
         self.note_typed.emit(self.order[index.row()], column, str(value))
         return True
+
+
+def _part(heading: str) -> str:
+    if not is_reserved(heading):
+        return "own"
+    if heading.startswith(INPUT_PREFIX):
+        return "input"
+    return "expected" if heading.startswith(EXPECTED_COLUMN) else "frame"
+
+
+def value_font() -> QFont:
+    """Fixed in width, so that spaces show and lengths can be compared."""
+    font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+    font.setPointSizeF(QApplication.font().pointSizeF())
+    return font
 
 
 def _cell_font(bold: bool, struck: bool) -> QFont | None:

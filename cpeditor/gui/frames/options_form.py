@@ -85,6 +85,18 @@ class OptionsForm(QWidget):
         self.seed.setPlaceholderText(str(defaults.seed))
         self._chosen = chosen  # The changes above were not the user's.
 
+    def restore(self, options: Options) -> None:
+        """Show the options that a suite was made with. Those that differ count as chosen."""
+        for picker, value in (
+            (self.criterion, options.criterion),
+            (self.effort, options.effort),
+            (self.errors, options.errors),
+        ):
+            picker.setCurrentText(value or picker.currentText())
+        self.seed.setText("" if options.seed is None else str(options.seed))
+        if options.count is not None:
+            self.count.setText(str(options.count))
+
     def _on_chosen(self) -> None:
         self._chosen.add(self.sender())
 

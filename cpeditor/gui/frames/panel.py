@@ -1,26 +1,34 @@
 """The Frames tab: options above, the suite below."""
 
+from dataclasses import replace
+from itertools import islice
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
-from cpeditor.base.problems import Error
+from cpeditor.base.problems import Error, Problem
 from cpeditor.gui.document import Document
 from cpeditor.gui.export.command import ExportCommand
-from cpeditor.gui.frames.bars import FilterBar, StaleBanner
+from cpeditor.gui.frames.bars import FilterBar
 from cpeditor.gui.frames.base_marks import BaseMarks
 from cpeditor.gui.frames.commands import SuiteCommands
 from cpeditor.gui.frames.comparison import ComparisonView
-from cpeditor.gui.frames.generation import Generation
+from cpeditor.gui.frames.generation import Generation, Request
+from cpeditor.gui.frames.notices import KeepNotices, StaleBanner
 from cpeditor.gui.frames.options_form import OptionsForm
 from cpeditor.gui.frames.progress import ProgressStrip
+from cpeditor.gui.frames.staleness import Staleness
 from cpeditor.gui.frames.table import FrameTable
 from cpeditor.gui.kit import dialogs
 from cpeditor.gui.kit.problem_list import ProblemList
 from cpeditor.gui.kit.widgets import ActionButton, EmptyState, action, label
 from cpeditor.model.suite import Suite
+from cpeditor.workflows.options import Options
+from cpeditor.workflows.tracking import origin_of
 
 _MOST_WARNING_LINES = 4
+_MOST_REASONS = 200
 
 
 class FramesPanel(QWidget):
@@ -31,13 +39,28 @@ class FramesPanel(QWidget):
         self._document = document
         self._generation = Generation(document, self)
         self.job = self._generation.job
+        self.staleness = Staleness(document, self.job, self)
+        self._options_shown: Options | None = None
         self.generate_action = action(
             self,
             "&Generate",
             self._generate,
             icon="play",
             shortcut="Ctrl+G",
-            tip="Generate frames by the chosen criterion",
+            tip="Keep the frames, and add those that the chosen criterion needs",
+        )
+        self.fresh_action = action(
+            self,
+            "&Fresh Start",
+            self._start_afresh,
+            icon="restart",
+            tip="Generate without keeping the present frames",
+        )
+        self.refill_action = action(
+            self,
+            "Refill E&xpected Results",
+            self._refill,
+            tip="Replace the expected results that the model contradicts",
         )
         self.stop_action = action(
             self,
@@ -64,6 +87,7 @@ class FramesPanel(QWidget):
         self.summary = label(wrap=True)
         self.summary.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.export_button = ActionButton(self.export_action)
+        self.fresh_button = ActionButton(self.fresh_action)
         self.warnings = ProblemList("Warnings about the suite")
         self.empty = EmptyState()
         self.table = FrameTable()
@@ -71,11 +95,13 @@ class FramesPanel(QWidget):
         self.marks_action = BaseMarks(document, self.table).action
         self.filter = FilterBar(self.table, [self.marks_action, commands.add_column])
         self.stale = StaleBanner(self.generate_action)
+        self.notices = KeepNotices(self.fresh_action, commands.prune, self.refill_action)
         self.comparison = ComparisonView(document, self.form)
         self.compare_button = ActionButton(self.compare_action)
         self.compare_button.setCheckable(True)
         self.suite_actions: list[QAction | None] = [
-            *(self.generate_action, self.stop_action, self.compare_action, None),
+            *(self.generate_action, self.fresh_action, self.stop_action, self.compare_action, None),
+            *(commands.prune, self.refill_action, None),
             *(commands.copy, commands.delete, None),
             *(commands.add_column, commands.rename_column, commands.remove_column, None),
             self.marks_action,
@@ -102,7 +128,17 @@ class FramesPanel(QWidget):
         document.report_changed.connect(self._show_state)
         document.report_changed.connect(self._show_warnings)
         document.suite_changed.connect(self._show_suite)
+        self.staleness.changed.connect(self._show_state)
+        self.notices.filter_wanted.connect(self.filter.show_only)
         self._show_suite()
+
+    def add_missing_frames(self, criterion: str) -> None:
+        """Keep the suite and add what it lacks for the criterion, which becomes the form's.
+
+        This takes the place of any run in progress, and ends in one step of undo.
+        """
+        self.form.restore(replace(self.form.options(), criterion=criterion))
+        self._start(Request(replace(self.form.options(), criterion=criterion)))
 
     def _lay_out(self) -> None:
         request = QHBoxLayout()
@@ -116,6 +152,7 @@ class FramesPanel(QWidget):
         outcome = QHBoxLayout(self._outcome)
         outcome.setContentsMargins(0, 0, 0, 0)
         outcome.addWidget(self.summary, stretch=1)
+        outcome.addWidget(self.fresh_button)
         outcome.addWidget(self.export_button)
         for button in (self.generate_button, self.progress.stop_button, self.export_button):
             button.setMinimumWidth(self.compare_button.sizeHint().width())
@@ -128,6 +165,7 @@ class FramesPanel(QWidget):
         layout.addWidget(self.progress)
         layout.addWidget(self._outcome)
         layout.addWidget(self.stale)
+        layout.addWidget(self.notices)
         layout.addWidget(self.warnings)
         layout.addWidget(self.filter)
         layout.addWidget(self._pages, stretch=1)
@@ -146,9 +184,19 @@ class FramesPanel(QWidget):
             self.wants_showing.emit()
 
     def _generate(self) -> None:
+        self._start(Request(self.form.options()))
+
+    def _start_afresh(self) -> None:
+        self._start(Request(self.form.options(), keep=False))
+
+    def _refill(self) -> None:
+        self._start(Request(origin_of(self._document.suite).options or Options(), refill=True))
+
+    def _start(self, request: Request) -> None:
+        self._options_shown = request.options
         self.compare_action.setChecked(False)
         self.progress.show_progress("Starting…")
-        self._generation.start(self.form.options())
+        self._generation.start(request)
         self.wants_showing.emit()
 
     def _stop(self) -> None:
@@ -172,6 +220,15 @@ class FramesPanel(QWidget):
         suite = Suite((), ()) if document.suite is None else document.suite
         self.summary.setText(document.state.summary)
         self.table.show_suite(suite, document.model)
+        self.notices.show_suite(suite)
+        kind = self.filter.kind.currentData()
+        if kind in self.notices.show_buttons and not self.notices.counts[kind]:
+            self.filter.clear()  # They were dealt with; an empty table would only alarm.
+        options = origin_of(suite).options
+        if options is not self._options_shown and not self.job.running:
+            self._options_shown = options
+            if options:
+                self.form.restore(options)
         self._show_warnings()
         self._show_state()
 
@@ -179,10 +236,22 @@ class FramesPanel(QWidget):
         """Those about the suite alone: the model's are under Problems already."""
         generated, known = self._document.suite, set(self._document.problems)
         warnings = [w for w in generated.warnings if w not in known] if generated else []
+        if generated and self.notices.counts["invalid"]:
+            invalid = (frame for frame in generated if frame.kind == "invalid")
+            warnings[:0] = (
+                Problem(f"Frame {frame.id} is invalid. {frame.why_invalid}", "")
+                for frame in islice(invalid, _MOST_REASONS)
+            )
         self.warnings.show_problems(warnings)
         self.warnings.setVisible(bool(warnings) and not self.compare_action.isChecked())
         lines = min(len(warnings) + 1, _MOST_WARNING_LINES)
         self.warnings.setFixedHeight(lines * (self.fontMetrics().height() + 5))
+
+    def _why_stale(self) -> str:
+        """Nothing is said of a suite just read until it has been checked."""
+        was_current = self._document.state.basis is not None
+        doubt = "The model has changed. Checking what these frames lack…" if was_current else ""
+        return self.staleness.reason or doubt
 
     def _show_state(self) -> None:
         document, running = self._document, self.job.running
@@ -193,7 +262,14 @@ class FramesPanel(QWidget):
         self.progress.setVisible(running)
         has_table = document.suite is not None and not comparing
         self._outcome.setVisible(has_table and not running)
-        self.stale.setVisible(has_table and not running and document.is_stale)
+        is_stale = document.is_stale
+        self.stale.say(self._why_stale() if has_table and not running and is_stale else "")
+        # What was found for an earlier model is no ground for removing or replacing anything.
+        is_current = document.suite is not None and not running and not is_stale
+        self.notices.setVisible(has_table and is_current and self.notices.has_news)
+        self.commands.prune.setEnabled(is_current and self.notices.counts["invalid"] > 0)
+        self.refill_action.setEnabled(is_current and self.notices.counts["contradicted"] > 0)
+        self.fresh_action.setEnabled(document.suite is not None and not running)
         self.filter.setVisible(has_table)
         page = self.comparison if comparing else self.table if has_table else self.empty
         self._pages.setCurrentWidget(page)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QKeyEvent, QKeySequence, QPainter
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QStyle,
@@ -15,12 +15,14 @@ from PySide6.QtWidgets import (
 )
 
 from cpeditor.gui.frames.arranging import Arrangement, arrange, run_by_size
-from cpeditor.gui.frames.items import KIND_SECTION, FrameItems
-from cpeditor.gui.kit.badges import TONES, paint_badge
+from cpeditor.gui.frames.items import KIND_SECTION, FrameItems, value_font
+from cpeditor.gui.kit.badges import TONES, is_selected, paint_badge
 from cpeditor.gui.kit.indexes import Index
 from cpeditor.gui.kit.jobs import Job
+from cpeditor.gui.kit.theme import Tone
 from cpeditor.model.elements import Model
 from cpeditor.model.suite import Suite
+from cpeditor.workflows.tracking import origin_of
 
 _CELLS_MEASURED = 10_000
 _FRAMES_MEASURED = 100
@@ -50,6 +52,14 @@ class _KindDelegate(QStyledItemDelegate):
         style.drawControl(QStyle.ControlElement.CE_ItemViewItem, cell, painter, option.widget)
         if kind in TONES:
             paint_badge(painter, option, option.rect.left() + 3, kind)
+        if marks := self._items.marks(self._items.frame(index.row())):
+            tone = Tone.WARNING if marks[-1] == "contradicted" else Tone.ACCENT
+            painter.save()
+            selected = option.palette.highlightedText().color()
+            painter.setPen(selected if is_selected(option) else tone.color())
+            right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+            painter.drawText(option.rect.adjusted(0, 0, -8, 0), right, marks[-1])
+            painter.restore()
 
 
 class FrameTable(QTableView):
@@ -95,7 +105,10 @@ class FrameTable(QTableView):
         self.job.succeeded.connect(self._show_order)
 
     def show_suite(self, suite: Suite, model: Model) -> None:
-        """After a change to notes alone, rows stay where they are, as in a spreadsheet."""
+        """After a change to notes alone, rows stay where they are, as in a spreadsheet.
+
+        After any other, the same frames stay selected, by id, at their new indexes.
+        """
         items, self._model = self.items, model
         same_frames = _same_frames(items.suite, suite)
         if same_frames and suite.header == items.headings:
@@ -104,16 +117,19 @@ class FrameTable(QTableView):
             return
         self._widths = {name: self.columnWidth(c) for c, name in enumerate(items.headings[:-1])}
         if not same_frames:
-            self._widths, self._awaited = {}, None
+            self._widths = {}
+        chosen = self.selected_frames if self._awaited is None else self._awaited
+        ids, self._awaited = {items.suite.frames[index].id for index in chosen}, None
+        selected = tuple(i for i, frame in enumerate(suite) if frame.id in ids) if ids else ()
         if self._wanted.heading not in suite.header:
             self._wanted = replace(self._wanted, heading=None)
-        self._reset(suite, range(len(suite)), self.selected_frames if same_frames else ())
+        self._reset(suite, range(len(suite)), selected)
         self._fit_columns()
         columns, heading = self.horizontalHeader(), self._wanted.heading
         section = -1 if heading is None else suite.header.index(heading)
         columns.setSortIndicator(section, columns.sortIndicatorOrder())
         if self._wanted.text or self._wanted.kind or heading is not None:
-            self._awaited = self.selected_frames
+            self._awaited = selected
             self._arrange()
 
     def show_base(self, base: Mapping[str, str]) -> None:
@@ -126,7 +142,7 @@ class FrameTable(QTableView):
     def select_frames(self, indexes: Iterable[int]) -> None:
         """By index into the suite. A filter that hides any of them is dropped."""
         wanted = {index for index in indexes if 0 <= index < len(self.items.suite)}
-        if wanted == set(self.selected_frames):
+        if wanted == set(self.selected_frames if self._awaited is None else self._awaited):
             return
         if self.job.running or not wanted.issubset(self.items.order):
             self._awaited = tuple(wanted)
@@ -141,6 +157,18 @@ class FrameTable(QTableView):
             editor = self.indexWidget(self.currentIndex())
             self.commitData(editor)
             self.closeEditor(editor, QStyledItemDelegate.EndEditHint.NoHint)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """With a line before the inputs, the expected results and the user's columns."""
+        super().paintEvent(event)
+        parts, last = self.items.parts, self.items.rowCount() - 1
+        bottom = min(self.rowViewportPosition(last) + self.rowHeight(last), self.height())
+        with QPainter(self.viewport()) as painter:
+            painter.setPen(self.palette().placeholderText().color())
+            for section in range(len(self.items.suite.columns) + 1, len(parts)):
+                if last >= 0 and parts[section] != parts[section - 1]:
+                    left = self.columnViewportPosition(section) - 2
+                    painter.drawLine(left, 0, left, bottom - 1)
 
     def event(self, event: QEvent) -> bool:
         # The window's menus have these keys too, for the model's elements.
@@ -181,7 +209,7 @@ class FrameTable(QTableView):
         self.finish_editing()
         awaited, self._awaited = self._awaited, None
         self._reset(self.items.suite, order, self.selected_frames)
-        if awaited:
+        if awaited is not None:
             self._select(self._runs(set(awaited)))
 
     def _reset(self, suite: Suite, order: Sequence[int], selected: Sequence[int]) -> None:
@@ -235,13 +263,20 @@ class FrameTable(QTableView):
         self.horizontalHeader().setStretchLastSection(False)  # Else each width lays out all.
         for section, texts in enumerate(zip(titles, *sample, strict=True)):
             width = max(map(measure, set(texts))) + _CELL_MARGINS
+            if items.parts[section] == "input":
+                fixed = QFontMetrics(value_font()).horizontalAdvance
+                width = max([width, *(fixed(text) + _CELL_MARGINS // 2 for text in texts[1:])])
+            elif section == KIND_SECTION:
+                marks = origin_of(suite).marks
+                width += max((measure(mark) for mark in marks if marks[mark]), default=0)
             width = min(max(width, _NOTES_WIDTH * bool(items.own_column(section))), _WIDEST_COLUMN)
             self.setColumnWidth(section, self._widths.get(items.headings[section], width))
         self.horizontalHeader().setStretchLastSection(True)
 
 
 def _same_frames(first: Suite, second: Suite) -> bool:
-    return len(first) == len(second) and all(
+    is_alike = len(first) == len(second) and origin_of(first) is origin_of(second)
+    return is_alike and all(
         a is b or (a.cells is b.cells and a.kind == b.kind)
         for a, b in zip(first, second, strict=True)
     )

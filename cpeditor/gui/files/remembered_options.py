@@ -1,0 +1,27 @@
+"""The options that each saved suite was made with, kept in the settings and not in its file."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from PySide6.QtCore import QSettings
+
+from cpeditor.model.suite import Suite
+from cpeditor.workflows.options import Options
+from cpeditor.workflows.tracking import options_from, options_text
+
+
+def remember_options(table: Path, suite: Suite) -> None:
+    if text := options_text(suite):
+        QSettings().setValue(_key(table), text)
+    else:
+        QSettings().remove(_key(table))
+
+
+def remembered_options(table: Path) -> Options | None:
+    return options_from(str(QSettings().value(_key(table), "")))
+
+
+def _key(table: Path) -> str:
+    """A hash, since settings give slashes and letter case meanings of their own."""
+    return "suite_options/" + hashlib.sha256(os.fsencode(os.path.realpath(table))).hexdigest()

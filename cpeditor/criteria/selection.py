@@ -14,7 +14,7 @@ from cpeditor.logic.findings import cells_of
 from cpeditor.logic.formula import Cell, Row
 from cpeditor.logic.matching import largest_matching
 from cpeditor.logic.space import Conflict
-from cpeditor.logic.verdicts import FREE, Verdict
+from cpeditor.logic.verdicts import FREE, Verdict, filled
 from cpeditor.model.elements import STRENGTHS
 
 
@@ -64,7 +64,7 @@ class Selection:
 
     def _can_be_ordinary(self, verdict: Verdict) -> bool:
         return verdict.kind == "ordinary" and (
-            FREE not in verdict.row or self._fits_ordinary_frame(_filled(verdict.row))
+            FREE not in verdict.row or self._fits_ordinary_frame(filled(verdict.row))
         )
 
     def _fits_ordinary_frame(self, cells: Sequence[Cell]) -> bool:
@@ -73,7 +73,7 @@ class Selection:
     def _completed(self, verdict: Verdict) -> Verdict:
         if FREE not in verdict.row:
             return verdict
-        row = self._special.holding(_filled(verdict.row), len(verdict.row), verdict.broken)
+        row = self._special.holding(filled(verdict.row), len(verdict.row), verdict.broken)
         assert row is not None
         return replace(verdict, row=row) if verdict.broken else self._judged(row)
 
@@ -129,7 +129,7 @@ class Selection:
 
     def _matched(self, kept: list[Row], wanted: list[Row]) -> list[Row]:
         """Partial rows become as many of the wanted ones as they can."""
-        partial = {i: _filled(row) for i, row in enumerate(kept) if FREE in row}
+        partial = {i: filled(row) for i, row in enumerate(kept) if FREE in row}
         whole = set(kept)
         missing = [row for row in wanted if row not in whole] if partial else []
         options = {
@@ -158,10 +158,6 @@ class Selection:
 
     def _warn(self, cause: str, fix: str) -> None:
         self._warnings.append(Problem(cause, fix, "warning", self._model.path))
-
-
-def _filled(row: Row) -> list[Cell]:
-    return [(c, v) for c, v in enumerate(row) if v != FREE]
 
 
 def _is_held(cells: Sequence[Cell], rows: Iterable[Row]) -> bool:

@@ -25,9 +25,9 @@ def breakable(constraint: Constraint, errors: str) -> bool:
 
 
 class SpecialFrames:
-    def __init__(self, engine: Engine, errors: str, pairing: Request) -> None:
+    def __init__(self, engine: Engine, errors: str, pairing: Request | None = None) -> None:
         self._engine, self._compiled, self._errors = engine, engine.compiled, errors
-        self._pairing = pairing
+        self._pairing = pairing or Request(1)
         self.warnings: list[Problem] = []
 
     @cached_property
@@ -64,6 +64,18 @@ class SpecialFrames:
                 fix = "Check whether other constraints or Error choices already cover it."
                 self._warn(element, constraint.attribute, cause, fix)
         return rows
+
+    def lacking(self, verdicts: Sequence[Verdict]) -> list[str]:
+        """The labels of what could have a frame of its own, and has none among these."""
+        rows = [each.row for each in verdicts if each.kind != "invalid" and each.broken is None]
+        choices = (
+            self._compiled.label((c, v))
+            for (c, v), choice in self._compiled.choices()
+            if not choice.is_ordinary
+            and self._own_frame((c, v), choice, [row for row in rows if row[c] == v])
+        )
+        unbroken = self.of_rules({each.broken for each in verdicts})
+        return [*choices, *(each.broken.label for each in unbroken if each.broken)]
 
     def holding(
         self, cells: Sequence[Cell], most_errors: int = 1, broken: Constraint | None = None

@@ -119,9 +119,9 @@ class CompiledModel:
         return self.ordinary[c] + [blank for blank in [self.blanks[c]] if blank is not None]
 
     def choice(self, cell: Cell) -> Choice | None:
-        """None for n/a."""
+        """None for n/a, and for an open cell."""
         choices = self.columns[cell[0]].choices
-        return choices[cell[1]] if cell[1] < len(choices) else None
+        return choices[cell[1]] if 0 <= cell[1] < len(choices) else None
 
     def choices(self) -> Iterator[tuple[Cell, Choice]]:
         for c, column in enumerate(self.columns):

@@ -16,6 +16,10 @@ from cpeditor.model.suite import FrameKind
 FREE = -1  # In a partial row, a cell that is left open.
 
 
+def filled(row: Row) -> list[Cell]:
+    return [(c, v) for c, v in enumerate(row) if v != FREE]
+
+
 @dataclass(frozen=True)
 class Verdict:
     """`broken` is the one constraint that an Error frame breaks; `why` explains an invalid one."""
@@ -44,17 +48,17 @@ class Judge:
         marked = [self._marked[cell] for cell in enumerate(row) if cell in self._marked]
         has_error = any(choice.error for choice in marked)
         faults = [
-            (component, filled, clash)
+            (component, asked, clash)
             for component in self._engine.components
-            if (filled := tuple((c, row[c]) for c in component.columns if row[c] != FREE))
-            and (clash := self._clash(component, filled))
+            if (asked := tuple((c, row[c]) for c in component.columns if row[c] != FREE))
+            and (clash := self._clash(component, asked))
         ]
         if not faults:
             return Verdict("error" if has_error else "single" if marked else "ordinary", row)
         if len(faults) == 1 and not has_error:
-            _, filled, clash = faults[0]
+            _, asked, clash = faults[0]
             for constraint in filter(may_break, clash):
-                if self._engine.breaking(constraint).holding(filled).solve() is not None:
+                if self._engine.breaking(constraint).holding(asked).solve() is not None:
                     return Verdict("error", row, constraint)
         why = self._compiled.cited_together(each for _, _, clash in faults for each in clash)
         return Verdict("invalid", why=f"The model forbids it: {why}.")

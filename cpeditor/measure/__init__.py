@@ -1,0 +1,1 @@
+"""Measures of a suite: coverage, diversity, and the orders that they suggest."""

@@ -1,0 +1,143 @@
+"""What a suite covers, and what it lacks.
+
+Only ordinary frames cover tuples: an Error ends a test before the other choices act.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cpeditor.base import limits
+from cpeditor.base.problems import Problem, UsageError
+from cpeditor.criteria.special import SpecialFrames
+from cpeditor.logic.engine import Engine
+from cpeditor.logic.formula import Row
+from cpeditor.logic.space import Conflict
+from cpeditor.logic.verdicts import FREE, Verdict, filled
+from cpeditor.measure.meter import Meter
+
+Names = tuple[tuple[str, str], ...]  # Pairs of column and choice.
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """Counts of tuples of exactly `strength` choices. `gains` has a number for each frame."""
+
+    strength: int
+    feasible: int
+    covered: int
+    infeasible: int
+    invalid_frames: int
+    gains: tuple[int, ...] = field(repr=False)
+    missing_tuples: tuple[Names, ...] = field(repr=False)
+
+    @property
+    def missing(self) -> int:
+        return self.feasible - self.covered
+
+    @property
+    def percent(self) -> float:
+        return 100 * self.covered / self.feasible if self.feasible else 100.0
+
+
+@dataclass(frozen=True)
+class PairMap:
+    """Symmetric, by column; the diagonal is zero."""
+
+    feasible: NDArray[np.int64]
+    covered: NDArray[np.int64]
+
+
+class CoverageStudy:
+    """For one thread, as its engine is."""
+
+    def __init__(self, engine: Engine, verdicts: Sequence[Verdict]) -> None:
+        self._engine, self._compiled, self._verdicts = engine, engine.compiled, verdicts
+
+    @cached_property
+    def counting(self) -> dict[int, Row]:
+        """The rows that cover tuples, by their position in the suite."""
+
+        @cache
+        def counts(row: Row) -> bool:
+            space = self._engine.ordinary
+            return FREE not in row or not isinstance(space.complete(filled(row)), Conflict)
+
+        ordinary = (pair for pair in enumerate(self._verdicts) if pair[1].kind == "ordinary")
+        return {number: verdict.row for number, verdict in ordinary if counts(verdict.row)}
+
+    def at(self, strength: int) -> Coverage:
+        """Raises UsageError when the strength has too many tuples."""
+        if not 1 <= strength <= limits.STRENGTH:
+            raise UsageError(
+                Problem(f"The strength is {strength}.", f"Use 1 to {limits.STRENGTH}.")
+            )
+        invalid = sum(verdict.kind == "invalid" for verdict in self._verdicts)
+        if strength > len(self._compiled.columns):
+            return Coverage(strength, 0, 0, 0, invalid, (0,) * len(self._verdicts), ())
+        meter, columns, names = (
+            Meter(self._engine, strength),
+            self._compiled.columns,
+            self._compiled.names,
+        )
+        gains = dict(zip(self.counting, meter.gains(list(self.counting.values())), strict=True))
+        missing = islice(meter.missing(), limits.LISTED_TUPLES)
+        return Coverage(
+            strength,
+            meter.feasible,
+            sum(gains.values()),
+            meter.infeasible,
+            invalid,
+            tuple(gains.get(number, 0) for number in range(len(self._verdicts))),
+            tuple(tuple((columns[c].name, names[c][v]) for c, v in cells) for cells in missing),
+        )
+
+    def pair_map(self) -> PairMap:
+        size = len(self._compiled.columns)
+        feasible, covered = np.zeros((2, size, size), np.int64)
+        if size > 1:
+            meter = Meter(self._engine, 2)
+            meter.gains(list(self.counting.values()))
+            pairs, possible, missing = meter.by_columns()
+            feasible[pairs[:, 0], pairs[:, 1]] = possible
+            covered[pairs[:, 0], pairs[:, 1]] = possible - missing
+        return PairMap(feasible + feasible.T, covered + covered.T)
+
+    def uses(self) -> list[list[int]]:
+        """For each choice of each column, how many frames that are not invalid hold it."""
+        rows = [verdict.row for verdict in self._verdicts if verdict.kind != "invalid"]
+        counts = (Counter(row[c] for row in rows) for c in range(len(self._compiled.columns)))
+        return [
+            [held[v] for v in range(len(column.choices))]
+            for column, held in zip(self._compiled.columns, counts, strict=True)
+        ]
+
+    def without_a_frame(self) -> list[str]:
+        """The Single choices, Error choices and error rules that lack a frame of their own."""
+        return SpecialFrames(self._engine, "once").lacking(self._verdicts)
+
+    def best_first(self, strength: int) -> list[int]:
+        """The frames that add tuples, best first; those of new Singles and Errors; the rest."""
+        strength = min(strength, len(self._compiled.columns))
+        positions = list(self.counting)
+        adding = Meter(self._engine, strength).best_first(list(self.counting.values()))
+        order, seen = (
+            dict.fromkeys(positions[number] for number in adding),
+            set[frozenset[object]](),
+        )
+        for number, verdict in enumerate(self._verdicts):
+            if verdict.kind in ("single", "error"):
+                held = (self._compiled.choice(cell) for cell in filled(verdict.row))
+                marks = frozenset(
+                    [verdict.broken, *(c.id for c in held if c and not c.is_ordinary)]
+                )
+                if marks not in seen:
+                    seen.add(marks)
+                    order[number] = None
+        rest = sorted(range(len(self._verdicts)), key=lambda n: self._verdicts[n].kind == "invalid")
+        return list(dict.fromkeys([*order, *rest]))

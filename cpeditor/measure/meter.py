@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,7 +57,7 @@ class Meter:
 
         A row's gain only falls, so one whose fresh gain still leads needs no rival measured.
         """
-        coded, marks = self._coded.encode(rows), self._ledger.marks
+        coded, marks = self._coded.encode(rows), list[NDArray[Any]](self._ledger.marks)
         self._ledger.reopen()
         saved = [array.copy() for array in marks]
         queue = [(-self._ledger.open_count, number) for number in range(len(rows))]
@@ -69,7 +70,7 @@ class Meter:
             if gain and queue and (-gain, number) > queue[0]:
                 heapq.heappush(queue, (-gain, number))
                 for array, before in zip(marks, saved, strict=True):
-                    array[:] = before
+                    np.copyto(array, before)
             elif gain:
                 left -= gain
                 saved = [array.copy() for array in marks]

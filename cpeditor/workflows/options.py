@@ -26,6 +26,10 @@ ERROR_MODE_HELP = {
     "none": "No Error frames.",
 }
 
+METRICS = ("hamming", "ncd")
+PARTS = ("choices", "inputs", "expected")
+ORDERS = ("coverage", "diversity")
+
 _OTHER_SPELLINGS = {"1-way": "each-choice", "2-way": "pairwise"}
 
 
@@ -50,10 +54,10 @@ class Options:
         effort = self.effort or (None if self.time_limit else defaults.effort or "normal")
         options = replace(
             self,
-            criterion=_one_of("criterion", _OTHER_SPELLINGS.get(criterion, criterion), CRITERIA),
+            criterion=one_of("criterion", _OTHER_SPELLINGS.get(criterion, criterion), CRITERIA),
             seed=(defaults.seed or 0) if self.seed is None else self.seed,
-            effort=effort and _one_of("effort", effort, EFFORTS),
-            errors=_one_of("errors mode", self.errors or defaults.errors or "once", ERROR_MODES),
+            effort=effort and one_of("effort", effort, EFFORTS),
+            errors=one_of("errors mode", self.errors or defaults.errors or "once", ERROR_MODES),
             count=defaults.count if self.count is None else self.count,
         )
         if self.count is not None and self.count < 1:
@@ -68,7 +72,7 @@ class Options:
         return options
 
 
-def _one_of(noun: str, value: str, known: tuple[str, ...]) -> str:
+def one_of(noun: str, value: str, known: tuple[str, ...]) -> str:
     if value.lower() not in known:
         raise UsageError(Problem(f"There is no {noun} {quoted(value)}.", suggestion(value, known)))
     return value.lower()

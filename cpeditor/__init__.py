@@ -8,9 +8,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from cpeditor.api import Error, Frame, Model, Suite, generate, load, load_suite
+    from cpeditor.api import Error, Frame, Model, Suite, coverage, generate, load, load_suite
 
-__all__ = ["Error", "Frame", "Model", "Suite", "generate", "load", "load_suite"]
+__all__ = ["Error", "Frame", "Model", "Suite", "coverage", "generate", "load", "load_suite"]
 
 
 def __getattr__(name: str) -> object:

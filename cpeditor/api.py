@@ -2,6 +2,7 @@
 
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cpeditor.base.problems import Error
 from cpeditor.base.task import Task
@@ -13,7 +14,10 @@ from cpeditor.workflows.generating import generate_suite
 from cpeditor.workflows.opening import open_model
 from cpeditor.workflows.options import Options
 
-__all__ = ["Error", "Frame", "Model", "Suite", "generate", "load", "load_suite"]
+if TYPE_CHECKING:
+    from cpeditor.measure.coverage import Coverage
+
+__all__ = ["Error", "Frame", "Model", "Suite", "coverage", "generate", "load", "load_suite"]
 
 
 def load(path: str | PathLike[str], *, format: str | None = None) -> Model:
@@ -49,3 +53,10 @@ def generate(
     """
     options = Options(criterion, seed, effort, errors, count, time_limit)
     return generate_suite(model, options, Task(), keep, prune).suite
+
+
+def coverage(model: Model, suite: Suite, strength: int | None = None) -> "Coverage":
+    """How many feasible tuples of `strength` choices the suite's ordinary frames hold."""
+    from cpeditor.workflows.measuring import study, usual_strength  # It loads numpy.
+
+    return study(model, suite, Task()).coverage.at(usual_strength(model, strength))

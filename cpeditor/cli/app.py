@@ -10,11 +10,17 @@ import typer
 
 from cpeditor.base.problems import Error, ModelError, Problem, UsageError
 from cpeditor.base.task import Stopped
-from cpeditor.cli import check, generate
+from cpeditor.cli import check, coverage, diversity, generate, order
 from cpeditor.cli.arguments import FINDINGS, INTERRUPTED, USAGE, find_model
 from cpeditor.cli.terminal import say
 
-COMMANDS: dict[str, Callable[..., None]] = {"generate": generate.command, "check": check.command}
+COMMANDS: dict[str, Callable[..., None]] = {
+    "generate": generate.command,
+    "check": check.command,
+    "coverage": coverage.command,
+    "diversity": diversity.command,
+    "order": order.command,
+}
 
 app = typer.Typer(
     add_completion=False,

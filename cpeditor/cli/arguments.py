@@ -1,12 +1,16 @@
 """Arguments and exit statuses that the commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from cpeditor.base.problems import Problem, UsageError, quoted, suggestion
 from cpeditor.base.resources import examples
+
+if TYPE_CHECKING:
+    from cpeditor.model.elements import Model
+    from cpeditor.model.suite import Suite
 
 FINDINGS = 1
 USAGE = 2
@@ -39,3 +43,30 @@ FromOption = Annotated[
     typer.Option("--from", metavar="FORMAT", help="The model's format, if not its extension's."),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+SuiteArgument = Annotated[
+    Path, typer.Argument(metavar="SUITE", readable=False, help="A CSV, TSV or XLSX file of tests.")
+]
+OutputOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--output", "-o", metavar="FILE", readable=False, help="Where to write the suite."
+    ),
+]
+StrengthOption = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Choices in a tuple, 1 to 6; else the model's, or 2."),
+]
+MetricOption = Annotated[
+    str, typer.Option(metavar="NAME", help="The distance: hamming, or ncd for compression.")
+]
+OverOption = Annotated[
+    str, typer.Option(metavar="PARTS", help="What to compare: any of choices,inputs,expected.")
+]
+
+
+def open_both(model: Path, source_format: str | None, suite: Path) -> tuple["Model", "Suite"]:
+    from cpeditor.formats.suite_reader import read_suite
+    from cpeditor.workflows.opening import open_model
+
+    opened = open_model(model, source_format).model
+    return opened, read_suite(opened, suite)

@@ -6,7 +6,7 @@ import typer
 
 from cpeditor.base.problems import Problem, counted, magnitude
 from cpeditor.cli.arguments import FINDINGS, FromOption, JsonOption, ModelArgument
-from cpeditor.cli.terminal import emit, emit_json, run_task
+from cpeditor.cli.terminal import emit_json, emit_lines, run_task
 
 if TYPE_CHECKING:
     from cpeditor.workflows.checking import CheckReport
@@ -23,7 +23,7 @@ def command(
     if as_json:
         emit_json(_as_json(report))
     else:
-        emit("".join(f"{line}\n" for line in (*report.problems, _summary(report))))
+        emit_lines([*report.problems, _summary(report)])
     raise typer.Exit(FINDINGS if report.has_errors else 0)
 
 

@@ -9,7 +9,7 @@ from typer import Exit, Option
 
 from cpeditor.base.problems import Problem, UsageError
 from cpeditor.base.task import Task
-from cpeditor.cli.arguments import FINDINGS, FromOption, ModelArgument
+from cpeditor.cli.arguments import FINDINGS, FromOption, ModelArgument, OutputOption
 from cpeditor.cli.terminal import emit, run_task, say
 
 if TYPE_CHECKING:
@@ -27,10 +27,7 @@ def command(
     criterion: Annotated[
         str | None, Option("--criterion", "-c", metavar="NAME", help=_CRITERIA)
     ] = None,
-    output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="FILE", readable=False, help="Where to write the suite."),
-    ] = None,
+    output: OutputOption = None,
     export_format: Annotated[
         str | None,
         Option("--format", metavar="NAME", help=_FORMATS),

@@ -4,7 +4,7 @@ import json
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from typing import TypeVar
@@ -31,6 +31,10 @@ def emit(data: str | bytes) -> None:
         if not isinstance(error, BrokenPipeError):
             cause = f"Standard output cannot be written: {error.strerror}."
             raise UsageError(Problem(cause, "Send it elsewhere.")) from None
+
+
+def emit_lines(lines: Iterable[object]) -> None:
+    emit("".join(f"{line}\n" for line in lines))
 
 
 def emit_json(data: object) -> None:

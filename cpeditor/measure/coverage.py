@@ -8,18 +8,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import islice
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cpeditor.base import limits
 from cpeditor.base.problems import Problem, UsageError
+from cpeditor.criteria.covering import check_size
 from cpeditor.criteria.special import SpecialFrames
 from cpeditor.logic.engine import Engine
 from cpeditor.logic.formula import Row
 from cpeditor.logic.space import Conflict
 from cpeditor.logic.verdicts import FREE, Verdict, filled
-from cpeditor.measure.meter import Meter
+
+if TYPE_CHECKING:
+    from cpeditor.measure.meter import Meter
 
 Names = tuple[tuple[str, str], ...]  # Pairs of column and choice.
 
@@ -43,6 +47,11 @@ class Coverage:
     @property
     def percent(self) -> float:
         return 100 * self.covered / self.feasible if self.feasible else 100.0
+
+    @property
+    def percent_text(self) -> str:
+        """Rounded down, so that 100% means that nothing is missing."""
+        return f"{1000 * self.covered // self.feasible / 10 if self.feasible else 100:g}%"
 
 
 @dataclass(frozen=True)
@@ -73,15 +82,12 @@ class CoverageStudy:
 
     def at(self, strength: int) -> Coverage:
         """Raises UsageError when the strength has too many tuples."""
-        if not 1 <= strength <= limits.STRENGTH:
-            raise UsageError(
-                Problem(f"The strength is {strength}.", f"Use 1 to {limits.STRENGTH}.")
-            )
+        _check_strength(strength)
         invalid = sum(verdict.kind == "invalid" for verdict in self._verdicts)
         if strength > len(self._compiled.columns):
             return Coverage(strength, 0, 0, 0, invalid, (0,) * len(self._verdicts), ())
         meter, columns, names = (
-            Meter(self._engine, strength),
+            self._meter(strength),
             self._compiled.columns,
             self._compiled.names,
         )
@@ -97,11 +103,15 @@ class CoverageStudy:
             tuple(tuple((columns[c].name, names[c][v]) for c, v in cells) for cells in missing),
         )
 
+    def idle(self, coverages: Sequence[Coverage]) -> list[int]:
+        """The ordinary frames that add nothing at any of these strengths."""
+        return [n for n in self.counting if not any(each.gains[n] for each in coverages)]
+
     def pair_map(self) -> PairMap:
         size = len(self._compiled.columns)
         feasible, covered = np.zeros((2, size, size), np.int64)
         if size > 1:
-            meter = Meter(self._engine, 2)
+            meter = self._meter(2)
             meter.gains(list(self.counting.values()))
             pairs, possible, missing = meter.by_columns()
             feasible[pairs[:, 0], pairs[:, 1]] = possible
@@ -123,9 +133,10 @@ class CoverageStudy:
 
     def best_first(self, strength: int) -> list[int]:
         """The frames that add tuples, best first; those of new Singles and Errors; the rest."""
+        _check_strength(strength)
         strength = min(strength, len(self._compiled.columns))
         positions = list(self.counting)
-        adding = Meter(self._engine, strength).best_first(list(self.counting.values()))
+        adding = self._meter(strength).best_first(list(self.counting.values()))
         order, seen = (
             dict.fromkeys(positions[number] for number in adding),
             set[frozenset[object]](),
@@ -141,3 +152,14 @@ class CoverageStudy:
                     order[number] = None
         rest = sorted(range(len(self._verdicts)), key=lambda n: self._verdicts[n].kind == "invalid")
         return list(dict.fromkeys([*order, *rest]))
+
+    def _meter(self, strength: int) -> "Meter":
+        check_size(list(map(len, self._compiled.ordinary)), strength)
+        from cpeditor.measure.meter import Meter  # It loads numba, which a refusal does not need.
+
+        return Meter(self._engine, strength)
+
+
+def _check_strength(strength: int) -> None:
+    if not 1 <= strength <= limits.STRENGTH:
+        raise UsageError(Problem(f"The strength is {strength}.", f"Use 1 to {limits.STRENGTH}."))

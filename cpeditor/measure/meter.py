@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cpeditor.criteria.covering import check_size
 from cpeditor.logic.engine import Engine
 from cpeditor.logic.formula import Cell, Row
 from cpeditor.tuples.coding import CodedSpace
@@ -18,11 +17,10 @@ from cpeditor.tuples.warm_up import warm_up
 class Meter:
     """Rows may be partial; the caller vouches that an ordinary frame can hold each.
 
-    Raises UsageError when there are too many tuples. The strength is at most the column count.
+    The strength is at most the number of columns.
     """
 
     def __init__(self, engine: Engine, strength: int) -> None:
-        check_size(list(map(len, engine.compiled.ordinary)), strength)
         warm_up(engine.task)
         self._task, self._strength = engine.task, strength
         self._coded = CodedSpace(engine.ordinary, engine.task)

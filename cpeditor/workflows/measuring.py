@@ -3,15 +3,16 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
+from cpeditor.base.problems import Problem
 from cpeditor.base.task import Task
 from cpeditor.logic.engine import Engine
-from cpeditor.measure.coverage import CoverageStudy
+from cpeditor.measure.coverage import Coverage, CoverageStudy
 from cpeditor.measure.diversity import Diversity, measure_diversity, most_diverse_first
 from cpeditor.model.elements import STRENGTHS, Model
 from cpeditor.model.suite import Suite
 from cpeditor.workflows.checking import checked_engine
 from cpeditor.workflows.options import METRICS, ORDERS, PARTS, one_of
-from cpeditor.workflows.suites import judge_suite, judged
+from cpeditor.workflows.suites import invalid_frames, judge_suite, judged
 
 
 @dataclass(frozen=True)
@@ -23,15 +24,36 @@ class Studied:
     coverage: CoverageStudy
 
 
-def usual_strength(model: Model) -> int:
-    """That of the model's own criterion, else pairs."""
-    return STRENGTHS.get(model.generation.criterion, 2)
+@dataclass(frozen=True)
+class CoverageReport:
+    """`idle_frames` are the ids of ordinary frames that add no tuple to those before them."""
+
+    coverage: Coverage
+    weaker: list[Coverage]
+    without_a_frame: list[str]
+    idle_frames: list[str]
+    warnings: tuple[Problem, ...]
+
+
+def usual_strength(model: Model, asked: int | None = None) -> int:
+    """If none is asked for, that of the model's own criterion, else pairs."""
+    usual = min(STRENGTHS.get(model.generation.criterion, 2), max(len(model.columns), 1))
+    return usual if asked is None else asked
+
+
+def report_coverage(model: Model, suite: Suite, strength: int | None, task: Task) -> CoverageReport:
+    studied = study(model, suite, task)
+    coverage = studied.coverage.at(usual_strength(model, strength))
+    weaker = [studied.coverage.at(each) for each in range(1, coverage.strength)]
+    idle = studied.coverage.idle([*weaker, coverage])
+    lacking, ids = studied.coverage.without_a_frame(), [studied.suite[n].id for n in idle]
+    return CoverageReport(coverage, weaker, lacking, ids, studied.suite.warnings)
 
 
 def study(model: Model, suite: Suite, task: Task) -> Studied:
     engine = checked_engine(model, task)[0]
     suite, verdicts = judged(engine, suite)
-    return Studied(suite, engine, CoverageStudy(engine, verdicts))
+    return Studied(_with_invalid_listed(suite), engine, CoverageStudy(engine, verdicts))
 
 
 def diversity(
@@ -41,8 +63,11 @@ def diversity(
     metric: str = "hamming",
     parts: Collection[str] = ("choices",),
 ) -> tuple[Suite, Diversity]:
-    metric, parts = one_of("metric", metric, METRICS), [one_of("part", p, PARTS) for p in parts]
-    suite = judge_suite(model, suite, task)
+    metric, parts = (
+        one_of("metric", metric, METRICS),
+        [one_of("part", p.strip(), PARTS) for p in parts],
+    )
+    suite = _with_invalid_listed(judge_suite(model, suite, task))
     return suite, measure_diversity(suite, metric, parts, task)
 
 
@@ -58,10 +83,18 @@ def reordered(
 ) -> Suite:
     """So that every prefix covers as much, or is as diverse, as a greedy pick can make it."""
     by = one_of("order", by, ORDERS)
-    metric, parts = one_of("metric", metric, METRICS), [one_of("part", p, PARTS) for p in parts]
+    metric, parts = (
+        one_of("metric", metric, METRICS),
+        [one_of("part", p.strip(), PARTS) for p in parts],
+    )
     studied, count = study(model, suite, task), len(suite) if first is None else first
     if by == "coverage":
-        order = studied.coverage.best_first(strength or usual_strength(model))[:count]
+        order = studied.coverage.best_first(usual_strength(model, strength))[:count]
     else:
         order = most_diverse_first(studied.suite, metric, parts, count, task)
     return replace(studied.suite, frames=tuple(studied.suite.frames[number] for number in order))
+
+
+def _with_invalid_listed(suite: Suite) -> Suite:
+    invalid = (replace(each, severity="warning") for each in invalid_frames(suite))
+    return replace(suite, warnings=tuple(dict.fromkeys((*suite.warnings, *invalid))))

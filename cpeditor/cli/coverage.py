@@ -1,0 +1,95 @@
+"""`cpeditor coverage`"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from cpeditor.base.problems import Problem, UsageError, counted, listed, quoted
+from cpeditor.base.task import Task
+from cpeditor.cli.arguments import (
+    FINDINGS,
+    FromOption,
+    JsonOption,
+    ModelArgument,
+    StrengthOption,
+    SuiteArgument,
+    open_both,
+)
+from cpeditor.cli.terminal import emit_json, emit_lines, run_task, say
+
+if TYPE_CHECKING:
+    from cpeditor.workflows.measuring import CoverageReport
+
+_SHOWN_TUPLES = 20
+
+
+def command(
+    model: ModelArgument,
+    suite: SuiteArgument,
+    strength: StrengthOption = None,
+    fail_under: Annotated[
+        float | None, Option(metavar="PERCENT", help="Exit with 1 if less than this is covered.")
+    ] = None,
+    as_json: JsonOption = False,
+    source_format: FromOption = None,
+) -> None:
+    """Count the feasible tuples that a suite covers, and list what it lacks."""
+    if fail_under is not None and not 0 <= fail_under <= 100:
+        raise UsageError(Problem(f"--fail-under is {fail_under:g}.", "Use 0 to 100."))
+
+    def work(task: Task) -> "CoverageReport":
+        from cpeditor.workflows.measuring import report_coverage
+
+        return report_coverage(*open_both(model, source_format, suite), strength, task)
+
+    report = run_task(work)
+    say(*report.warnings)
+    if as_json:
+        emit_json(_as_json(report))
+    else:
+        emit_lines(_lines(report))
+    if fail_under is not None and report.coverage.percent < fail_under:
+        say(f"Coverage is {report.coverage.percent_text}, below the {fail_under:g}% asked for.")
+        raise Exit(FINDINGS)
+
+
+def _lines(report: "CoverageReport") -> Iterator[str]:
+    for each in (*report.weaker, report.coverage):
+        yield (
+            f"{each.strength}-way: {each.covered:,} of {counted(each.feasible, 'feasible tuple')} "
+            f"covered ({each.percent_text}), {each.missing:,} missing, {each.infeasible:,} infeasible"
+        )
+    # With n/a, a smaller tuple can be missing although no larger one is.
+    lacking = next((each for each in (report.coverage, *report.weaker) if each.missing), None)
+    if lacking:
+        yield "Missing:"
+        for cells in lacking.missing_tuples[:_SHOWN_TUPLES]:
+            yield "  " + ", ".join(f"{column} = {quoted(choice)}" for column, choice in cells)
+        if lacking.missing > _SHOWN_TUPLES:
+            yield f"  and {lacking.missing - _SHOWN_TUPLES:,} more"
+    if report.without_a_frame:
+        yield f"Without a frame of their own: {listed(report.without_a_frame, most=20)}"
+    if report.idle_frames:
+        yield f"Adding no tuple to the frames before them: {listed(report.idle_frames)}"
+    if report.coverage.invalid_frames:
+        yield f"Invalid, and covering nothing: {counted(report.coverage.invalid_frames, 'frame')}"
+
+
+def _as_json(report: "CoverageReport") -> dict[str, object]:
+    coverage = report.coverage
+    counts = (
+        "strength",
+        "feasible",
+        "covered",
+        "missing",
+        "infeasible",
+        "invalid_frames",
+        "percent",
+    )
+    return {
+        **{name: getattr(coverage, name) for name in counts},
+        "missing_tuples": list(map(dict, coverage.missing_tuples)),
+        "without_a_frame": report.without_a_frame,
+        "idle_frames": report.idle_frames,
+    }

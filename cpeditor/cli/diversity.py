@@ -1,0 +1,85 @@
+"""`cpeditor diversity`"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from cpeditor.base.problems import counted
+from cpeditor.base.task import Task
+from cpeditor.cli.arguments import (
+    FromOption,
+    JsonOption,
+    MetricOption,
+    ModelArgument,
+    OverOption,
+    SuiteArgument,
+    open_both,
+)
+from cpeditor.cli.terminal import emit_json, emit_lines, run_task, say
+
+if TYPE_CHECKING:
+    from cpeditor.measure.diversity import Diversity
+    from cpeditor.model.suite import Suite
+
+_SHOWN_PAIRS = 10
+
+
+def command(
+    model: ModelArgument,
+    suite: SuiteArgument,
+    metric: MetricOption = "hamming",
+    over: OverOption = "choices",
+    as_json: JsonOption = False,
+    source_format: FromOption = None,
+) -> None:
+    """Measure how different a suite's frames are, and list near-duplicates."""
+
+    def work(task: Task) -> tuple["Suite", "Diversity"]:
+        from cpeditor.workflows.measuring import diversity
+
+        return diversity(*open_both(model, source_format, suite), task, metric, over.split(","))
+
+    judged, measured = run_task(work)
+    say(*judged.warnings)
+    if as_json:
+        emit_json(_as_json(judged, measured))
+    else:
+        emit_lines(_lines(judged, measured))
+
+
+def _lines(suite: "Suite", measured: "Diversity") -> Iterator[str]:
+    yield (
+        f"{counted(measured.counted, 'frame')}; two differ in {measured.mean_hamming:.2f} "
+        f"of {counted(len(suite.columns), 'category')} on average"
+    )
+    if measured.is_sample:
+        yield f"The rest is of a sample of {len(measured.frames):,} frames."
+    if nearest := [distance for _, distance in measured.nearest()]:
+        yield (
+            f"{measured.metric}: mean {measured.mean:.2f}; to the nearest neighbour "
+            f"{min(nearest):.2f} at least, {sum(nearest) / len(nearest):.2f} on average"
+        )
+    if pairs := measured.near_duplicates():
+        yield f"Near-duplicates, at most {measured.near:g} apart:"
+        yield from (
+            f"  {suite[a].id} and {suite[b].id}: {d:.2g}" for a, b, d in pairs[:_SHOWN_PAIRS]
+        )
+        yield from ["  and more"] * (len(pairs) > _SHOWN_PAIRS)
+
+
+def _as_json(suite: "Suite", measured: "Diversity") -> dict[str, object]:
+    nearest = zip(measured.frames, measured.nearest(), strict=False)
+    return {
+        "frames": measured.counted,
+        "mean_hamming": measured.mean_hamming,
+        "metric": measured.metric,
+        "compared_frames": len(measured.frames),
+        "mean_distance": measured.mean,
+        "nearest": [
+            {"frame": suite[own].id, "other": suite[other].id, "distance": distance}
+            for own, (other, distance) in nearest
+        ],
+        "near_duplicates": [
+            {"frame": suite[own].id, "other": suite[other].id, "distance": distance}
+            for own, other, distance in measured.near_duplicates()
+        ],
+    }

@@ -1,0 +1,50 @@
+"""`cpeditor order`"""
+
+from typing import Annotated
+
+from typer import Option
+
+from cpeditor.base.problems import counted
+from cpeditor.base.task import Task
+from cpeditor.cli.arguments import (
+    FromOption,
+    MetricOption,
+    ModelArgument,
+    OutputOption,
+    OverOption,
+    StrengthOption,
+    SuiteArgument,
+    open_both,
+)
+from cpeditor.cli.terminal import emit, run_task, say
+
+
+def command(
+    model: ModelArgument,
+    suite: SuiteArgument,
+    by: Annotated[str, Option(metavar="AIM", help="coverage or diversity.")] = "coverage",
+    first: Annotated[int | None, Option(metavar="N", min=1, help="Keep only the best N.")] = None,
+    output: OutputOption = None,
+    strength: StrengthOption = None,
+    metric: MetricOption = "hamming",
+    over: OverOption = "choices",
+    source_format: FromOption = None,
+) -> None:
+    """Reorder a suite so that every prefix covers as much, or is as diverse, as it can."""
+
+    def work(task: Task) -> tuple[bytes, list[object]]:
+        from cpeditor.workflows.exporting import choose_format, export_suite, render_export
+        from cpeditor.workflows.measuring import reordered
+
+        opened, stored = open_both(model, source_format, suite)
+        chosen = choose_format(opened, output, None)
+        result = reordered(opened, stored, task, by, first, strength, metric, over.split(","))
+        summary = f"{len(result):,} of {counted(len(stored), 'frame')}, ordered by {by.lower()}"
+        if output is not None:
+            export_suite(opened, result, output, task=task)
+        data = b"" if output else render_export(chosen, opened, result, None, task)
+        return data, [*result.warnings, summary]
+
+    data, messages = run_task(work)
+    emit(data)
+    say(*messages)

@@ -58,7 +58,8 @@ def _lines(report: "CoverageReport") -> Iterator[str]:
     for each in (*report.weaker, report.coverage):
         yield (
             f"{each.strength}-way: {each.covered:,} of {counted(each.feasible, 'feasible tuple')} "
-            f"covered ({each.percent_text}), {each.missing:,} missing, {each.infeasible:,} infeasible"
+            f"covered ({each.percent_text}), {each.missing:,} missing, "
+            f"{each.infeasible:,} infeasible"
         )
     # With n/a, a smaller tuple can be missing although no larger one is.
     lacking = next((each for each in (report.coverage, *report.weaker) if each.missing), None)

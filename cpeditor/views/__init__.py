@@ -1,0 +1,1 @@
+"""Plots and scenes that need no window."""

@@ -1,5 +1,6 @@
 """`all` and `random`: every feasible ordinary frame, or a sample of them."""
 
+import heapq
 import random
 from collections.abc import Sequence
 
@@ -9,13 +10,18 @@ from cpeditor.logic.census import Census
 from cpeditor.logic.engine import Engine
 from cpeditor.logic.formula import Row
 
+_SORTED_RUN = 10_000
+
 
 def every_frame(engine: Engine) -> list[Row]:
     census = Census(engine)
     if not census.is_numbered or census.candidates > _most_frames(engine):
         size = f"{'' if census.is_exact else 'up to '}{magnitude(census.candidates)}"
         raise _refusal(engine, f"`all` would give {size} frames", "Use pairwise, 3-way or random.")
-    return sorted(_feasible(engine, census))
+    # One long sort would hold the interpreter, and with it the editor's window.
+    rows = _feasible(engine, census)
+    runs = (sorted(rows[start : start + _SORTED_RUN]) for start in range(0, len(rows), _SORTED_RUN))
+    return list(heapq.merge(*runs))
 
 
 def random_frames(engine: Engine, count: int, seed: int, start: Sequence[Row]) -> list[Row]:

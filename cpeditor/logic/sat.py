@@ -14,12 +14,14 @@ from cpeditor.base.task import Task
 
 Term = Any
 
-_TRUE_VARIABLE = re.compile(r"define-fun v(\d+) \(\) Bool\s+true")
+_TRUE_VARIABLE = re.compile(r"v(\d+) -> true")
 
 
 class SatSolver:
     def __init__(self, context: Any, task: Task) -> None:
         self._context, self._ref, self._task = context, context.ref(), task
+        # Solutions are read as text, and this is the form that Z3 prints quickly.
+        z3.Z3_set_ast_print_mode(self._ref, z3.Z3_PRINT_SMTLIB_FULL)
         self._sort = z3.BoolSort(context)
         self._solver = z3.SolverFor("QF_FD", context)
         self._solver.set(ctrl_c=False)

@@ -43,6 +43,7 @@ class Document(QObject):
     report_changed = Signal()  # Also when `checking` or `problems` changes.
     suite_changed = Signal()
     selection_changed = Signal()
+    frames_selected = Signal(object)  # The new `selected_frames`.
     revealed = Signal(Place)  # Whichever panel shows this place should bring it into view.
     announced = Signal(str)  # A passing message for the user.
 
@@ -54,6 +55,7 @@ class Document(QObject):
         self.report: CheckReport | None = None
         self.problems: tuple[Problem, ...] = ()
         self.selection: tuple[int, ...] = ()
+        self.selected_frames: tuple[int, ...] = ()
         self._check = Job(self)
         self._check.succeeded.connect(self._on_checked)
         self._check.failed.connect(self._on_check_refused)
@@ -149,6 +151,14 @@ class Document(QObject):
         if (selection := tuple(element_ids)) != self.selection:
             self.selection = selection
             self.selection_changed.emit()
+
+    def select_frames(self, indexes: Iterable[int]) -> None:
+        """By position in the suite. The frames table carries them over to the next suite."""
+        count = len(self.suite or ())
+        selected = tuple(sorted({index for index in indexes if 0 <= index < count}))
+        if selected != self.selected_frames:
+            self.selected_frames = selected
+            self.frames_selected.emit(selected)
 
     def reveal(self, place: Place) -> None:
         if place.element_id in self.model.elements:  # A problem may be older than the last edit.

@@ -72,6 +72,8 @@ class MainWindow(QMainWindow):
         self._add_menus()
 
         self.frames.generate_action.installEventFilter(self)
+        self.frames.table.frames_selected.connect(document.select_frames)
+        document.frames_selected.connect(self.frames.table.select_frames)
         document.loaded.connect(self._on_loaded)
         document.model_changed.connect(self._show_title)
         document.history.cleanChanged.connect(self._show_title)

@@ -79,6 +79,8 @@ class Line:
         elif holds(here):
             reach = self._reach + 10 * abs(here - self._origin)
             found |= {_last(holds, here, direction, reach) for direction in (-1, 1)}
+        if self._type == "date":  # The calendar's own ends are no boundary of a choice.
+            found -= {1, datetime.date.max.toordinal()}
         found = set(filter(holds, found))
         edges = [step for step in sorted(found) if not (holds(step - 1) and holds(step + 1))]
         plain = filter(holds, (self._origin + 10**self._places, self._origin, *sorted(found), here))

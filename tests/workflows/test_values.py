@@ -88,6 +88,7 @@ def inputs_of(write, type_name, choices, frames=6):
         ("float", "0 < x < 1", {0.1, 0.9}),
         ("float", "0.25 <= x <= 2.5", {0.25, 2.5}),
         ("decimal", "0 < x < 10", {Decimal("0.01"), Decimal("9.99")}),
+        ("date", 'x < date("2020-01-01")', {datetime.date(2019, 12, 31)}),
         ("bool", "x or not x", {False, True}),
         ("str", "1 <= len(x) <= 5", {"a", "abcde"}),
         ("str", 'x in ["EUR", "USD"]', {"EUR", "USD"}),

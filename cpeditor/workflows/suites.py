@@ -6,12 +6,13 @@ from functools import partial
 from itertools import islice, product
 from pathlib import Path
 
-from cpeditor.base.problems import Problem
+from cpeditor.base.problems import Problem, counted, listed, quoted
 from cpeditor.base.task import Task
 from cpeditor.criteria.special import breakable
 from cpeditor.formats.suite_reader import read_suite
 from cpeditor.logic.engine import Engine
 from cpeditor.logic.formula import Cell
+from cpeditor.logic.inputs import InputSolver
 from cpeditor.logic.picking import InputPicker
 from cpeditor.logic.sorting import Sorter
 from cpeditor.logic.verdicts import FREE, Judge, Verdict
@@ -44,13 +45,33 @@ def judged(engine: Engine, suite: Suite, errors: str | None = None) -> tuple[Sui
     """
     suite = suite.in_columns(tuple(engine.compiled.positions))
     judge, sorter, frames, verdicts = Judge(engine), Sorter(engine.compiled), list[Frame](), []
+    solver, unsettled = InputSolver(engine.compiled, engine.task), dict[str, list[Frame]]()
     for frame in suite:
         engine.task.report("Checking the frames", len(frames) / len(suite))
         mode = errors or ("robust" if frame.kind == "error" else "once")
-        frames.append(replace(frame, cells=sorter.filled(frame), reading=sorter.reading))
-        verdicts.append(judge.verdict(frames[-1].cells, partial(breakable, errors=mode)))
+        found = sorter.sort(frame, solver)
+        frames.append(replace(frame, cells=found.cells, reading=sorter.reading))
+        verdict = judge.verdict(found.cells, partial(breakable, errors=mode))
+        if found.fault or verdict.kind == "invalid":
+            why = f"{verdict.why}{sorter.advice(frame)} {found.fault}"
+            verdict = Verdict("invalid", why=why.strip())
+        elif not errors:  # With a mode, the suite is being kept, which completes such rows.
+            for column in found.unsettled:
+                unsettled.setdefault(column, []).append(frame)
+        verdicts.append(verdict)
+    left_open = (_unsettled_warning(suite, *each) for each in unsettled.items())
+    suite = replace(suite, warnings=tuple(dict.fromkeys((*suite.warnings, *left_open))))
     verdicts = held_to_inputs(engine, frames, verdicts, engine.task)
     return replace(suite, frames=tuple(map(with_verdict, frames, verdicts))), verdicts
+
+
+def _unsettled_warning(suite: Suite, column: str, frames: list[Frame]) -> Problem:
+    cause = (
+        f"The values given do not settle the choice of {quoted(column)}, so it is left open in "
+        f"{counted(len(frames), 'frame')}: {listed((frame.id for frame in frames), most=5)}."
+    )
+    fix = "Name the choice, or give every value that its conditions need."
+    return Problem(cause, fix, "warning", suite.path, frames[0].line)
 
 
 def held_to_inputs(

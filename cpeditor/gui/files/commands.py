@@ -50,6 +50,12 @@ class FileCommands(QObject):
         self.save_as_action = action(
             self, "Save &As…", lambda: keeper.save_as(), shortcut="Ctrl+Shift+S"
         )
+        self.import_action = action(
+            self,
+            "&Import Suite…",
+            self._choose_suite,
+            tip="Take the frames from a CSV, TSV or Excel file",
+        )
         self._allow_saving(False)
         document.loaded.connect(self._allow_saving)
 
@@ -68,6 +74,11 @@ class FileCommands(QObject):
     def _allow_saving(self, allowed: bool = True) -> None:
         self.save_action.setEnabled(allowed)
         self.save_as_action.setEnabled(allowed)
+        self.import_action.setEnabled(allowed)
+
+    def _choose_suite(self) -> None:
+        kinds = {"Suites": [".csv", ".tsv", ".txt", ".xlsx", ".xlsm"]}
+        dialogs.choose_file_to_open(self._window, "Import Suite", kinds, self.keeper.import_suite)
 
     def _choose_file(self) -> None:
         kinds = {kind.label: kind.suffixes for kind in MODEL_FORMATS.values()}

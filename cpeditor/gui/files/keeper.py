@@ -43,12 +43,16 @@ class Keeper(QObject):
     """Saving takes a thread and may ask questions, so what must follow it is passed as `then`."""
 
     stored = Signal()  # The files were read or written.
+    imported = Signal()
 
     def __init__(self, document: Document, window: QWidget) -> None:
         super().__init__(window)
         self._document, self._window = document, window
         self.storage = Storage()
         self._opening, self._reading_suite, self._saving = Job(self), Job(self), Job(self)
+        self._importing, self._imported = Job(self), set[Path]()
+        self._importing.succeeded.connect(self._on_imported)
+        self._importing.failed.connect(self._on_import_failed)
         self._opening.succeeded.connect(self._on_opened)
         self._opening.failed.connect(self._on_open_failed)
         self._reading_suite.succeeded.connect(self._on_suite_read)
@@ -60,11 +64,11 @@ class Keeper(QObject):
 
     @property
     def busy(self) -> bool:
-        return self._opening.running or self._reading_suite.running or self._saving.running
+        return any(job.running for job in self.findChildren(Job))
 
     def stop(self) -> None:
         self._waiting = None
-        for job in (self._opening, self._reading_suite, self._saving):
+        for job in self.findChildren(Job):
             job.join()
 
     def new(self) -> None:
@@ -73,6 +77,12 @@ class Keeper(QObject):
     def open(self, path: Path) -> None:
         """The document changes only once the file has been read."""
         self.protect(partial(self._start_opening, path))
+
+    def import_suite(self, path: Path) -> None:
+        """One step of undo, once the file has been read."""
+        commit_typing(self._window)
+        self._document.announce(f"Reading {path.name}…")
+        self._importing.start(partial(_import_suite, self._document.model, path))
 
     def take(
         self,
@@ -84,6 +94,8 @@ class Keeper(QObject):
         """Replace the document at once. Its suite follows from `table`, or from beside it."""
         self._opening.cancel()
         self._reading_suite.cancel()
+        self._importing.cancel()
+        self._imported.clear()
         self.storage, self._waiting = storage, None
         self._document.load(opened)
         table = table or (storage.path and suite_path(storage.path))
@@ -157,11 +169,34 @@ class Keeper(QObject):
         dialogs.show_error(self._window, headline, error)
         self._resume()
 
+    def _on_imported(self, result: tuple[Model, "StoredSuite"]) -> None:
+        (model, stored), document = result, self._document
+        if model is not document.model:
+            self.import_suite(stored.path)
+            return
+        self._imported.add(stored.path.resolve())
+        document.step("Import Suite", State(model, stored.suite, stored.summary))
+        document.announce(f"Imported {stored.summary}")
+        self.imported.emit()
+
+    def _on_import_failed(self, error: Error) -> None:
+        self._document.announce("")
+        dialogs.show_error(self._window, "The suite could not be imported.", error)
+
     def _write(self, path: Path, overwrite: frozenset[Path], then: Then) -> None:
         if self._saving.running or self._reading_suite.running:
             self._waiting = partial(self._write, path, overwrite, then)
             return
         state, storage = self._document.state, self.storage
+        if state.suite is not None and suite_path(path).resolve() in self._imported:
+            dialogs.ask(
+                self._window,
+                f"The frames would be saved over {suite_path(path).name}, which was imported.\n\n"
+                "Save the model under another name. Nothing has been saved yet.",
+                ("Save &As…", _Role.AcceptRole, partial(self.save_as, then)),
+                ("Cancel", _Role.RejectRole, _nothing),
+            )
+            return
 
         def write(_task: Task) -> Then:
             if clash := storage.save(state.model, state.suite, path, overwrite):
@@ -211,6 +246,10 @@ class Keeper(QObject):
         waiting, self._waiting = self._waiting, None
         if waiting:
             waiting()
+
+
+def _import_suite(model: Model, path: Path, task: Task) -> tuple[Model, "StoredSuite"]:
+    return model, _read_suite(model, path, None, task)
 
 
 def _read_suite(model: Model, path: Path, options: Options | None, task: Task) -> "StoredSuite":

@@ -44,12 +44,13 @@ def flat_map(matrix: Matrix) -> Matrix:
     count = len(matrix)
     if count < 2 or not matrix.any():
         return np.zeros((count, 2))
-    squares = matrix**2
-    means = squares.mean(axis=0)
-    centred = (means[:, np.newaxis] + means - means.mean() - squares) / 2
+    centred = np.square(matrix, dtype=np.float32)
+    centred -= centred.mean(axis=0)
+    centred -= centred.mean(axis=1, keepdims=True)
+    centred *= -0.5
     if count <= _SOLVED_WHOLE:
         values, vectors = np.linalg.eigh(centred)
     else:
         values, vectors = eigsh(centred, 2, which="LA", v0=np.cos(np.arange(count)), tol=1e-3)
     largest = np.argsort(values)[:-3:-1]
-    return np.asarray(vectors[:, largest] * np.sqrt(np.maximum(values[largest], 0)))
+    return np.asarray(vectors[:, largest] * np.sqrt(np.maximum(values[largest], 0)), np.float64)

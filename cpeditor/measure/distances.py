@@ -2,8 +2,9 @@
 
 import lzma
 import zlib
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,30 +16,37 @@ Matrix = NDArray[np.float64]
 Codes = NDArray[np.int32]
 
 _DEFLATE_WINDOW = 2**15
+# With one separator, any run of short names matches any other by chance, and is slow to look up.
+_SEPARATORS = [chr(code) for code in range(10, 26)]
+# Up to this many values in a column, a matrix product is quicker than comparing the cells.
+_FEW_VALUES = 16
+_COLUMNS_AT_ONCE = 256
+
+
+def compared_headings(suite: Suite, parts: Collection[str]) -> list[str]:
+    """The columns of these parts: `choices`, `inputs`, `expected`."""
+
+    def is_wanted(heading: str) -> bool:
+        if heading == EXPECTED_COLUMN or heading.startswith(EXPECTED_PREFIX):
+            return "expected" in parts
+        return "inputs" in parts and heading.startswith(INPUT_PREFIX)
+
+    return [*(suite.columns if "choices" in parts else ()), *filter(is_wanted, suite.other_columns)]
 
 
 def compared_cells(suite: Suite, parts: Collection[str]) -> list[tuple[str, ...]]:
-    """Each frame's text in the columns of these parts: `choices`, `inputs`, `expected`."""
-
-    def is_wanted(heading: str) -> bool:
-        is_expected = heading == EXPECTED_COLUMN or heading.startswith(EXPECTED_PREFIX)
-        return (
-            "expected" in parts
-            if is_expected
-            else "inputs" in parts and heading.startswith(INPUT_PREFIX)
-        )
-
-    others = list(filter(is_wanted, suite.other_columns))
-    own = slice(None if "choices" in parts else 0)
-    return [(*frame.cells[own], *(frame.other.get(name, "") for name in others)) for frame in suite]
+    """Each frame's text under the compared headings."""
+    own = len(suite.columns) if "choices" in parts else 0
+    others = compared_headings(suite, parts)[own:]
+    return [(*frame.cells[:own], *(frame.other.get(n, "") for n in others)) for frame in suite]
 
 
 def encoded(rows: Sequence[Sequence[str]]) -> Codes:
     """By column, then by row; equal cells get equal numbers."""
     columns = []
     for cells in zip(*rows, strict=True):
-        numbers: dict[str, int] = {}
-        columns.append([numbers.setdefault(cell, len(numbers)) for cell in cells])
+        numbers = {cell: number for number, cell in enumerate(dict.fromkeys(cells))}
+        columns.append(np.fromiter(map(numbers.__getitem__, cells), np.int32, len(cells)))
     return np.array(columns, np.int32).reshape(len(columns), len(rows))
 
 
@@ -55,26 +63,34 @@ def hamming_from(codes: Codes, row: int) -> Matrix:
 
 
 def hamming_matrix(codes: Codes, task: Task) -> Matrix:
-    matrix = np.zeros((codes.shape[1],) * 2, np.int16)
-    for column in codes.astype(np.int16):
+    equal = np.zeros((codes.shape[1],) * 2, np.float32)
+    is_few = codes.max(axis=1, initial=0) < _FEW_VALUES
+    for column in codes[~is_few]:
         task.check()
-        matrix += column[:, np.newaxis] != column
-    return matrix.astype(np.float64)
+        equal += column[:, np.newaxis] == column
+    few = codes[is_few]
+    for start in range(0, len(few), _COLUMNS_AT_ONCE):
+        task.check()
+        block = few[start : start + _COLUMNS_AT_ONCE]
+        holds = np.concatenate([block == value for value in range(_FEW_VALUES)])
+        ones = holds[holds.any(axis=1)].astype(np.float32)
+        equal += ones.T @ ones
+    return np.subtract(len(codes), equal, dtype=np.float64)
 
 
 def ncd_matrix(rows: Sequence[Sequence[str]], task: Task) -> Matrix:
     """Symmetric, since a pair is always joined in sorted order; equal texts are at zero."""
-    texts = ["".join(f"{cell}\n" for cell in row).encode(errors="replace") for row in rows]
+    texts = list(map(_text, rows))
     distinct = sorted(set(texts))
     reach = 2 * max(map(len, distinct), default=0)
-    size = _deflated_size if reach <= _DEFLATE_WINDOW else _lzma_size
-    alone = np.array([size(text, reach) for text in distinct], np.float64)
+    sizer = _deflated_sizer if reach <= _DEFLATE_WINDOW else _lzma_sizer
+    alone = np.array([_checked(task, sizer(text, reach), b"") for text in distinct], np.float64)
     joined = np.zeros((len(distinct),) * 2)
 
     def fill(i: int) -> None:
-        task.check()
+        size = sizer(distinct[i], reach)
         task.report("Compressing frames", 1 - (1 - i / len(distinct)) ** 2)
-        joined[i, i + 1 :] = [size(distinct[i] + other, reach) for other in distinct[i + 1 :]]
+        joined[i, i + 1 :] = [_checked(task, size, other) for other in distinct[i + 1 :]]
 
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(fill, range(len(distinct))))
@@ -84,13 +100,34 @@ def ncd_matrix(rows: Sequence[Sequence[str]], task: Task) -> Matrix:
     return np.asarray(np.maximum(upper + upper.T, 0)[np.ix_(picks, picks)])
 
 
-def _deflated_size(data: bytes, reach: int) -> int:
-    """Raw, since a header would swamp short texts. Small tables are quicker to set up."""
+def _text(row: Sequence[str]) -> bytes:
+    cells = (cell + end for cell, end in zip(row, cycle(_SEPARATORS)))
+    return "".join(cells).encode(errors="replace")
+
+
+def _checked(task: Task, size: Callable[[bytes], int], second: bytes) -> int:
+    task.check()
+    return size(second)
+
+
+def _deflated_sizer(first: bytes, reach: int) -> Callable[[bytes], int]:
+    """The size of `first` with a second text after it; `first` is compressed only once.
+
+    Raw and with fixed codes, since a header or a code table would swamp short texts.
+    Small tables are quicker to copy.
+    """
     bits = min(max((reach + 262).bit_length(), 9), 15)
-    stream = zlib.compressobj(6, zlib.DEFLATED, -bits, bits - 6)
-    return len(stream.compress(data) + stream.flush())
+    begun = zlib.compressobj(6, zlib.DEFLATED, -bits, bits - 6, zlib.Z_FIXED)
+    head = len(begun.compress(first) + begun.flush(zlib.Z_BLOCK))
+
+    def size(second: bytes) -> int:
+        stream = begun.copy()
+        return head + len(stream.compress(second) + stream.flush())
+
+    return size
 
 
-def _lzma_size(data: bytes, reach: int) -> int:
-    filters = [{"id": lzma.FILTER_LZMA2, "preset": 1, "dict_size": reach}]
-    return len(lzma.compress(data, lzma.FORMAT_RAW, filters=filters))
+def _lzma_sizer(first: bytes, reach: int) -> Callable[[bytes], int]:
+    # The quicker presets give up too soon on repetitive text to find the first in the second.
+    filters = [{"id": lzma.FILTER_LZMA2, "preset": 6, "dict_size": reach}]
+    return lambda second: len(lzma.compress(first + second, lzma.FORMAT_RAW, filters=filters))

@@ -17,7 +17,7 @@ from cpeditor.model.suite import Suite
 # Frames this close are near-duplicates: a share of the compared cells (one at least), or an NCD.
 _NEAR_SHARE = 0.1
 _NEAR_NCD = 0.2
-_LISTED_PAIRS = 1_000
+LISTED_PAIRS = 1_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +54,7 @@ class Diversity:
         """Pairs of positions in the suite, the closest first; at most a thousand."""
         first, second = np.nonzero(np.triu(self.matrix <= self.near, 1))
         apart = self.matrix[first, second]
-        closest = np.argsort(apart, kind="stable")[:_LISTED_PAIRS]
+        closest = np.argsort(apart, kind="stable")[:LISTED_PAIRS]
         return [(self.frames[first[k]], self.frames[second[k]], float(apart[k])) for k in closest]
 
 

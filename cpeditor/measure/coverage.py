@@ -3,8 +3,9 @@
 Only ordinary frames cover tuples: an Error ends a test before the other choices act.
 """
 
+import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import islice
@@ -14,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cpeditor.base import limits
-from cpeditor.base.problems import Problem, UsageError
+from cpeditor.base.problems import Problem, UsageError, counted
 from cpeditor.criteria.covering import check_size
 from cpeditor.criteria.special import SpecialFrames
 from cpeditor.logic.engine import Engine
@@ -26,6 +27,18 @@ if TYPE_CHECKING:
     from cpeditor.measure.meter import Meter
 
 Names = tuple[tuple[str, str], ...]  # Pairs of column and choice.
+
+# Past either, a count takes more than a moment. A visit is one frame on one set of columns.
+_QUICK_TUPLES = 2_000_000
+_QUICK_VISITS = 200_000_000
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """Why a strength is not counted unasked. A refused one cannot be counted at all."""
+
+    reason: str
+    is_refusal: bool
 
 
 @dataclass(frozen=True)
@@ -50,8 +63,7 @@ class Coverage:
 
     @property
     def percent_text(self) -> str:
-        """Rounded down, so that 100% means that nothing is missing."""
-        return f"{1000 * self.covered // self.feasible / 10 if self.feasible else 100:g}%"
+        return percent_text(self.covered, self.feasible)
 
 
 @dataclass(frozen=True)
@@ -80,6 +92,28 @@ class CoverageStudy:
         ordinary = (pair for pair in enumerate(self._verdicts) if pair[1].kind == "ordinary")
         return {number: verdict.row for number, verdict in ordinary if counts(verdict.row)}
 
+    @cached_property
+    def valid(self) -> dict[int, Row]:
+        """The rows of every kind but invalid, by their position in the suite."""
+        return {n: each.row for n, each in enumerate(self._verdicts) if each.kind != "invalid"}
+
+    def obstacle(self, strength: int) -> Obstacle | None:
+        """Going by sizes alone."""
+        counts = list(map(len, self._compiled.ordinary))
+        try:
+            check_size(counts, strength)
+        except UsageError as error:
+            return Obstacle(error.problems[0].cause, is_refusal=True)
+        tuples = [1] + [0] * strength
+        for count in counts:
+            for size in range(strength, 0, -1):
+                tuples[size] += tuples[size - 1] * count
+        visits = math.comb(len(counts), strength) * len(self.counting)
+        if max(tuples) <= _QUICK_TUPLES and visits <= _QUICK_VISITS:
+            return None
+        work = f"up to {counted(max(tuples), 'tuple')} in {counted(len(self.counting), 'frame')}"
+        return Obstacle(f"Counting {work} may be slow.", is_refusal=False)
+
     def at(self, strength: int) -> Coverage:
         """Raises UsageError when the strength has too many tuples."""
         _check_strength(strength)
@@ -105,7 +139,7 @@ class CoverageStudy:
 
     def idle(self, coverages: Sequence[Coverage]) -> list[int]:
         """The ordinary frames that add nothing at any of these strengths."""
-        return [n for n in self.counting if not any(each.gains[n] for each in coverages)]
+        return idle_among(self.counting, coverages)
 
     def pair_map(self) -> PairMap:
         size = len(self._compiled.columns)
@@ -120,7 +154,7 @@ class CoverageStudy:
 
     def uses(self) -> list[list[int]]:
         """For each choice of each column, how many frames that are not invalid hold it."""
-        rows = [verdict.row for verdict in self._verdicts if verdict.kind != "invalid"]
+        rows = self.valid.values()
         counts = (Counter(row[c] for row in rows) for c in range(len(self._compiled.columns)))
         return [
             [held[v] for v in range(len(column.choices))]
@@ -158,6 +192,15 @@ class CoverageStudy:
         from cpeditor.measure.meter import Meter  # It loads numba, which a refusal does not need.
 
         return Meter(self._engine, strength)
+
+
+def idle_among(positions: Iterable[int], coverages: Sequence[Coverage]) -> list[int]:
+    return [n for n in positions if not any(each.gains[n] for each in coverages)]
+
+
+def percent_text(covered: int, feasible: int) -> str:
+    """Rounded down, so that 100% means that nothing is missing."""
+    return f"{1000 * covered // feasible / 10 if feasible else 100:g}%"
 
 
 def _check_strength(strength: int) -> None:

@@ -17,6 +17,10 @@ class PairDetail:
     frames: dict[tuple[int, int], list[int]]
     infeasible: set[tuple[int, int]]
 
+    def pair_at(self, row: int, column: int) -> tuple[int, int]:
+        """The pair in a table of the first column's ordinary choices against the second's."""
+        return self.choices[0][row], self.choices[1][column]
+
 
 def pair_detail(engine: Engine, rows: Mapping[int, Row], first: int, second: int) -> PairDetail:
     """`rows` are those that cover tuples, by their position in the suite."""

@@ -1,7 +1,7 @@
 """A matrix as coloured cells, with named rows and columns."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -38,7 +38,7 @@ class NameAxis(pg.AxisItem):  # type: ignore[misc]
             self.setHeight((widest if self._is_upright else self._metrics.height()) + _TITLE_ROOM)
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        (low, high), size, line = self.range, self.size(), self._metrics.height()
+        (low, high), size, line = sorted(self.range), self.size(), self._metrics.height()
         is_left = self.orientation == "left"
         pitch = (size.height() if is_left else size.width()) / (high - low)
         if pitch <= 0:
@@ -86,18 +86,20 @@ class HeatMap(Plot):
         levels: tuple[float, float],
         tip: CellText,
         text: CellText | None = None,
-        scale: Sequence[str] = (),
+        scale: Mapping[float, str] | None = None,
     ) -> None:
-        """`scale` has colours from low to high, in place of the usual ones."""
+        """`scale` has colours at points from 0 to 1, in place of the usual ones."""
         axes = {"left": NameAxis("left", rows), "bottom": NameAxis("bottom", columns)}
         super().__init__(colours, title, x_label, y_label, **axes)
         self._tip, self.shape = tip, values.shape
         height, width = self.shape
-        colour_map = pg.ColorMap(None, list(scale)) if scale else pg.colormap.get(SCALE)
+        colour_map = (
+            pg.ColorMap(list(scale), list(scale.values())) if scale else pg.colormap.get(SCALE)
+        )
         low, high = levels[0], levels[1] if levels[1] > levels[0] else levels[0] + 1
         table = colour_map.getLookupTable(nPts=255, alpha=False)
         table = np.vstack([table, pg.mkColor(colours.blank).getRgb()[:3]]).astype(np.uint8)
-        shades = np.rint(np.clip((values - low) * (254 / (high - low)), 0, 254))
+        shades = np.clip((values - low) / (high - low), 0, 1) * 254  # Only `high` gets the last.
         pixels = table[np.nan_to_num(shades, nan=255).astype(np.uint8)]
         enlarged = pixels.repeat(max(1, _LEAST_PIXELS // height), 0)
         enlarged = enlarged.repeat(max(1, _LEAST_PIXELS // width), 1)
@@ -118,6 +120,7 @@ class HeatMap(Plot):
             )
             self.style_axis(bar.axis, scale_label)
             bar.axis.setWidth(52)
+            bar.axis.setStyle(maxTickLevel=1)
             bar.getAxis("left").setWidth(10)
             self.plotItem.layout.addItem(bar, 2, 5)
 

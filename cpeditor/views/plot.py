@@ -13,6 +13,16 @@ from PySide6.QtWidgets import QApplication, QToolTip
 from cpeditor.views.colours import Palette
 
 _PNG_SCALE = 2
+_MOST_SINGLE_STEPS = 12
+
+
+class _Legend(pg.LegendItem):  # type: ignore[misc]
+    def updateSize(self) -> None:
+        """Tell the plot's layout, where a floating legend would move itself."""
+        self.layout.invalidate()
+        size = self.layout.effectiveSizeHint(Qt.SizeHint.MinimumSize)
+        self.setMinimumSize(size)
+        self.setMaximumSize(size)
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
@@ -49,11 +59,10 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def add_to_legend(self, item: Any, name: str, columns: int = 4) -> None:
         """The legend is under the plot, where it hides nothing."""
         if self._legend is None:
-            self._legend = pg.LegendItem(labelTextColor=self.colours.text, colCount=columns)
+            self._legend = _Legend(labelTextColor=self.colours.text, colCount=columns)
             self.plotItem.layout.addItem(self._legend, 4, 1, Qt.AlignmentFlag.AlignHCenter)
         self._legend.addItem(item, html.escape(name))
         self._legend.items[-1][0].setEnabled(False)  # A click would hide the item.
-        self._legend.setMaximumSize(self._legend.effectiveSizeHint(Qt.SizeHint.MinimumSize))
 
     def tip_at(self, x: float, y: float) -> str:
         return ""
@@ -128,3 +137,11 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             painter.fillRect(target, self.colours.background)
             self.scene().prepareForPaint()
             self.scene().render(painter, target, self.mapToScene(self.rect()).boundingRect())
+
+
+def tick_whole_numbers(axis: Any, most: int) -> None:
+    """For an axis of counts, on which a short range would get fractions."""
+    if most <= _MOST_SINGLE_STEPS:
+        axis.setTickSpacing(levels=[(1, 0)])
+    else:
+        axis.setStyle(maxTickLevel=0)

@@ -1,0 +1,134 @@
+"""The Coverage tab: the figures above, their details in the middle, the remedies below."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QStackedLayout, QTabWidget, QVBoxLayout, QWidget
+
+from cpeditor.gui.coverage.lists import FindingsPage, MissingPage
+from cpeditor.gui.coverage.measurement import SURVEY, Measurement
+from cpeditor.gui.coverage.ordering import OrderingBar
+from cpeditor.gui.coverage.pairs_page import PairsPage
+from cpeditor.gui.coverage.plot_pages import CurvePage, UsesPage
+from cpeditor.gui.coverage.strengths import StrengthTiles, sentence
+from cpeditor.gui.document import Document
+from cpeditor.gui.frames.panel import FramesPanel
+from cpeditor.gui.frames.progress import ProgressStrip
+from cpeditor.gui.kit.widgets import ActionButton, EmptyState, action, label
+from cpeditor.model.elements import STRENGTHS
+
+_CRITERIA = {strength: criterion for criterion, strength in STRENGTHS.items()}
+
+
+class CoveragePanel(QWidget):
+    wants_showing = Signal()
+
+    def __init__(self, document: Document, frames_panel: FramesPanel) -> None:
+        super().__init__()
+        self._document, self._frames = document, frames_panel
+        self.measurement = measurement = Measurement(document, self)
+        self.empty = EmptyState()
+        self.strengths = StrengthTiles(measurement)
+        self.status = label(wrap=True)
+        self._count = action(self, "Count", measurement.ask, icon="play")
+        self.count_button = ActionButton(self._count)
+        self.progress = ProgressStrip(action(self, "Cancel", self._cancel, icon="stop"))
+        self.pairs, self.curve = PairsPage(measurement), CurvePage(measurement)
+        self.uses = UsesPage(measurement)
+        self.missing, self.findings = MissingPage(measurement), FindingsPage(measurement)
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Views of coverage")
+        tip = "Keep the suite, and add the frames that it lacks at the chosen strength"
+        self._add = action(self, "Add Missing Frames", self._add_missing, icon="plus", tip=tip)
+        self.add_button = ActionButton(self._add)
+        self.ordering = OrderingBar(document, measurement)
+        self._jobs = (measurement.job, self.pairs.job, self.ordering.job)
+        self._content = QWidget()
+        self._pages = QStackedLayout(self)
+        self._lay_out()
+
+        for page in (self.pairs, self.curve, self.uses, self.findings):
+            page.frames_clicked.connect(document.select_frames)
+            document.frames_selected.connect(page.select_frames)
+        for job in self._jobs:
+            job.progressed.connect(self.progress.show_progress)
+            job.running_changed.connect(self._show_status)
+        measurement.changed.connect(self._refresh)
+        frames_panel.job.running_changed.connect(self._show_status)
+        self._refresh()
+
+    @property
+    def busy(self) -> bool:
+        return self.measurement.busy or any(job.running for job in self._jobs)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.measurement.watch(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.measurement.watch(False)
+
+    def _lay_out(self) -> None:
+        pages = (self.pairs, self.curve, self.uses, self.missing, self.findings)
+        titles = ("Pairs", "Curve", "Choices", "Missing", "Findings")
+        for page, title in zip(pages, titles, strict=True):
+            self.tabs.addTab(page, title)
+        line = QWidget()
+        line.setMinimumHeight(self.count_button.sizeHint().height())
+        status = QHBoxLayout(line)
+        status.setContentsMargins(0, 0, 0, 0)
+        status.addWidget(self.status, stretch=1)
+        status.addWidget(self.count_button)
+        status.addWidget(self.progress, stretch=1)
+        remedies = QHBoxLayout()
+        remedies.addWidget(self.add_button)
+        remedies.addStretch()
+        remedies.addWidget(self.ordering)
+        layout = QVBoxLayout(self._content)
+        layout.setSpacing(4)
+        layout.addWidget(self.strengths)
+        layout.addWidget(line)
+        layout.addWidget(self.tabs, stretch=1)
+        layout.addLayout(remedies)
+        self._pages.addWidget(self.empty)
+        self._pages.addWidget(self._content)
+
+    def _add_missing(self) -> None:
+        self._frames.add_missing_frames(_CRITERIA[self.measurement.strength])
+
+    def _cancel(self) -> None:
+        self.measurement.cancel()
+        for job in self._jobs:
+            job.cancel()
+
+    def _refresh(self) -> None:
+        failure = self.measurement.failures.get(SURVEY)
+        if failure:
+            self.empty.say("Coverage cannot be measured", failure)
+        else:
+            self.empty.say("No frames to measure", "Generate some under Frames, or import a suite.")
+        has_content = self._document.suite and not failure
+        self._pages.setCurrentWidget(self._content if has_content else self.empty)
+        for plots in (self.pairs, self.curve, self.uses):
+            plots.refresh()
+        self.strengths.refresh()
+        self.ordering.refresh()
+        for page, title in ((self.missing, "Missing"), (self.findings, "Findings")):
+            page.refresh()
+            text = f"{title} ({page.total:,})" if page.total else title
+            self.tabs.setTabText(self.tabs.indexOf(page), text)
+        self._show_status()
+
+    def _show_status(self) -> None:
+        measurement, survey = self.measurement, self.measurement.survey
+        strength, running = measurement.strength, any(job.running for job in self._jobs)
+        if not running:
+            self.progress.show_progress("Measuring…")
+        self.progress.setVisible(running)
+        self.status.setVisible(not running)
+        self.status.setText(sentence(measurement, strength))
+        is_slow = bool(measurement.slowness(strength))
+        self._count.setText(f"Count {strength}-way" if is_slow else "Continue")
+        self.count_button.setVisible(not running and (is_slow or measurement.is_cancelled))
+        is_whole = measurement.up_to_strength() and not self.missing.total
+        may_lack = survey is not None and (not is_whole or bool(survey.without_a_frame))
+        is_possible = not measurement.refusal(strength) and not self._frames.job.running
+        self._add.setEnabled(may_lack and is_possible)

@@ -5,6 +5,7 @@ choice later. What is neither a name nor clearly a value stays in the cell as an
 """
 
 import difflib
+import unicodedata
 from collections.abc import Iterable
 
 from cpeditor.base.problems import quoted
@@ -100,6 +101,8 @@ class ParameterReader:
         parameter = self._parameter
         if text in self._listed:
             return str(text)
+        if (composed := unicodedata.normalize("NFC", text)) in self._listed:
+            return str(composed)
         if parameter.type == "str":
             return None if isinstance(text, ErrorCell) else str(text)
         if isinstance(text, NumberCell):

@@ -115,9 +115,14 @@ def _read_separated(path: Path, known: Callable[[Line], int]) -> Table | None:
     separator = max(_SEPARATORS, key=best)
     if not best(separator):
         return None
+    header = max(islice(_lines(text, separator, strict=False), _HEADER_WITHIN_ROWS), key=known)[1]
+    # Spaces may be part of a value, unless the header has them after its separators too.
+    is_padded = (
+        len(header) > 1 and all(cell[:1] in ("", " ") for cell in header[1:]) and any(header[1:])
+    )
     lines: list[Line] = []
     try:
-        lines.extend(_lines(text, separator, strict=True))
+        lines.extend(_lines(text, separator, strict=True, is_padded=is_padded))
     except csv.Error:
         cause = "A quoted cell is not closed properly."
         fix = "End it with a quote before the separator, and double the quotes inside it."
@@ -135,10 +140,15 @@ def _line_after(line: Line) -> int:
     return line[0] + 1 + sum(cell.count("\n") for cell in line[1])
 
 
-def _lines(text: str, separator: str, strict: bool) -> Iterator[Line]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=strict)
+def _lines(text: str, separator: str, strict: bool, is_padded: bool = False) -> Iterator[Line]:
+    reader = csv.reader(
+        io.StringIO(text, newline=""),
+        delimiter=separator,
+        strict=strict,
+        skipinitialspace=is_padded,
+    )
     number = 1
     for cells in reader:
         if any(map(str.strip, cells)):
-            yield number, list(map(restored, cells))
+            yield number, [restored(cell.rstrip(" ") if is_padded else cell) for cell in cells]
         number = reader.line_num + 1

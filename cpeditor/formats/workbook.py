@@ -39,8 +39,10 @@ Merge = tuple[int, int, int, int]  # Left, top, right and bottom, from 1.
 class _Reader(ExcelReader):
     def read_strings(self) -> None:
         """openpyxl's own drops every `x005F_`, after which text and escapes look alike."""
-        if part := self.package.find(SHARED_STRINGS):
-            for _, node in iterparse(self.archive.open(part.PartName[1:])):
+        package: Any = self.package
+        if part := package.find(SHARED_STRINGS):
+            nodes: Any = iterparse(self.archive.open(part.PartName[1:]))
+            for _, node in nodes:
                 if node.tag == f"{_TAG}si":
                     text: Any = Text.from_tree(node)
                     self.shared_strings.append(text.content)
@@ -82,7 +84,7 @@ class Workbook:
             xml, row, column = self._reader.archive.read(self._parts[title]), 0, 0
             for _, node in iterparse(io.BytesIO(xml)) if _FORMULA_OR_MERGE.search(xml) else ():
                 if node.tag == f"{_TAG}mergeCell":
-                    merges.append(tuple(map(int, map(str, range_boundaries(node.get("ref"))))))
+                    merges.append(tuple(map(int, map(str, range_boundaries(node.attrib["ref"])))))
                 elif node.tag == f"{_TAG}row":
                     row, column = int(node.get("r", row + 1)), 0
                     for cell in node.iterfind(f"{_TAG}c"):

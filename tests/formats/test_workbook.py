@@ -3,6 +3,7 @@ import zipfile
 
 import openpyxl
 import pytest
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 import cpeditor
 from cpeditor.base.resources import examples
@@ -110,3 +111,16 @@ def test_a_broken_sheet_and_a_bomb(tmp_path):
         read_suite(TRANSFER, rewrite(path, (SHEET, "</sheetData>", "")))
     with pytest.raises(cpeditor.Error, match="unpacks to 20 MB"):
         read_suite(TRANSFER, rewrite(path, padding=" " * 20 * 2**20))
+
+
+def test_escapes_in_shared_strings(tmp_path):
+    path = workbook(tmp_path, [["speed", "notes"], ["instant", "x"]])
+    text = "<si><t>_x005F_x0041__x000D_</t></si>"
+    shared = f'<Override PartName="/strings.xml" ContentType="{SHARED_STRINGS}"/></Types>'
+    rewrite(
+        path,
+        (SHEET, 't="inlineStr"><is><t>x</t></is>', 't="s"><v>0</v>'),
+        ("[Content_Types].xml", "</Types>", shared),
+        **{"strings.xml": f'<sst xmlns="{SHEET_MAIN_NS}">{text}</sst>'},
+    )
+    assert read_suite(TRANSFER, path)[0].other == {"notes": "_x0041_\r"}

@@ -91,13 +91,14 @@ def test_keeping_frames_with_inputs(model, errors, seed):
 
 
 def test_a_partial_row_is_completed_to_suit_its_inputs(tmp_path):
-    overlapping = (
+    depending_on_y = (
         Choice("low", where="x < 0"),
-        Choice("a", where="x > 0"),
-        Choice("b", where="x > 1"),
+        Choice("a", where="0 < x <= y"),
+        Choice("b", where="x > 0 and x > y"),
     )
     path, table = tmp_path / "model.yaml", tmp_path / "model.csv"
-    written(Model((Category("x", "", overlapping, type="int"),)), path)
+    y = Category("y", "", (Choice("any", where="y > 0"),), type="int")
+    written(Model((Category("x", "", depending_on_y, type="int"), y)), path)
     table.write_text("x,input:x\n,2\n,3\n,3\n,0\n")
     keep_by_command(path, table, Options("each-choice", 0, "quick", "once", 1))
     rows = rows_in(table)

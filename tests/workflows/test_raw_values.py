@@ -100,3 +100,15 @@ def test_keeping_loses_no_value(cli, write):
             ["invalid", "x", "", ""],
             ["ordinary", "high", "odd", "13"],
         ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "speed, reference\ninstant, Rent for März\n",
+        "speed,reference\ninstant,Rent for Ma\u0308rz\n",
+    ],
+)
+def test_padding_and_decomposed_accents_are_no_part_of_a_value(read, text):
+    (frame,) = read(text)
+    assert (frame["reference"], frame.other) == ("given", {"input:reference": "Rent for März"})

@@ -16,6 +16,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from cpeditor.gui.coverage.panel import CoveragePanel
+from cpeditor.gui.diversity.panel import DiversityPanel
 from cpeditor.gui.docks import Area, Docks
 from cpeditor.gui.document import Document
 from cpeditor.gui.edit_commands import EditCommands
@@ -56,6 +58,8 @@ class MainWindow(QMainWindow):
         self.rules = RulesPanel(document)
         self.outcomes = OutcomesPanel(document)
         self.requirements = RequirementsPanel(document)
+        self.coverage = CoveragePanel(document, self.frames)
+        self.diversity = DiversityPanel(document)
         self.inspector = InspectorPanel(document)
         self.problems = ProblemsPanel(document)
         self.status = StatusBar(document)
@@ -128,15 +132,19 @@ class MainWindow(QMainWindow):
         self.notice = ChangeNotice(self.document, self.files.keeper)
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("Views")
-        self._views: dict[str, FramesPanel | RulesPanel | OutcomesPanel | RequirementsPanel] = {
+        editors: dict[str, FramesPanel | RulesPanel | OutcomesPanel | RequirementsPanel] = {
             "Frames": self.frames,
             "Rules": self.rules,
             "Outcomes": self.outcomes,
             "Requirements": self.requirements,
         }
+        for editor in editors.values():
+            editor.wants_showing.connect(partial(self.tabs.setCurrentWidget, editor))
+        measures = {"Coverage": self.coverage, "Diversity": self.diversity}
+        self._views: dict[str, QWidget] = {**editors, **measures}
         for title, panel in self._views.items():
             self.tabs.addTab(panel, title)
-            panel.wants_showing.connect(partial(self.tabs.setCurrentWidget, panel))
+        self.files.keeper.imported.connect(partial(self.tabs.setCurrentWidget, self.frames))
         self._work = QWidget()
         layout = QVBoxLayout(self._work)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -171,7 +179,8 @@ class MainWindow(QMainWindow):
         leave.setMenuRole(QAction.MenuRole.QuitRole)
         file = self._add_menu("&File", files.new_action, another, files.open_action)
         fill(file, [files.recent_menu, files.examples_menu, None])
-        fill(file, [files.save_action, files.save_as_action, self.frames.export_action])
+        fill(file, [files.save_action, files.save_as_action, None])
+        fill(file, [files.import_action, self.frames.export_action])
         fill(file, [None, close, leave])
 
         edit = self._add_menu("&Edit", editing.undo_action, editing.redo_action, None)

@@ -52,7 +52,8 @@ class Diversity:
 
     def near_duplicates(self) -> list[tuple[int, int, float]]:
         """Pairs of positions in the suite, the closest first; at most a thousand."""
-        first, second = np.nonzero(np.triu(self.matrix <= self.near, 1))
+        close = np.flatnonzero(np.triu(self.matrix <= self.near, 1))
+        first, second = np.divmod(close, len(self.matrix))
         apart = self.matrix[first, second]
         closest = np.argsort(apart, kind="stable")[:LISTED_PAIRS]
         return [(self.frames[first[k]], self.frames[second[k]], float(apart[k])) for k in closest]

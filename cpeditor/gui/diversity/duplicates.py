@@ -1,0 +1,106 @@
+"""The list of near-duplicates."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
+from PySide6.QtWidgets import QStackedWidget, QTreeView, QVBoxLayout, QWidget
+
+from cpeditor.base.problems import counted
+from cpeditor.gui.kit.indexes import Index
+from cpeditor.gui.kit.theme import Tone
+from cpeditor.gui.kit.widgets import EmptyState, label, tooltip
+
+if TYPE_CHECKING:
+    from cpeditor.views.diversity import Survey
+
+_HEADINGS = ("Frame", "Other frame", "Distance", "They differ in")
+_Role = Qt.ItemDataRole
+_ROOT = QModelIndex()
+
+
+class _Pairs(QAbstractTableModel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.survey: Survey | None = None
+        self.lit: frozenset[int] = frozenset()
+
+    def show(self, survey: "Survey | None") -> None:
+        self.beginResetModel()
+        self.survey = survey
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self.survey.near_duplicates) if self.survey and not parent.isValid() else 0
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(_HEADINGS)
+
+    def headerData(self, section: int, _: Qt.Orientation, role: int = _Role.DisplayRole) -> object:
+        return _HEADINGS[section] if role == _Role.DisplayRole else None
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
+        assert self.survey
+        survey, column = self.survey, index.column()
+        first, second, distance = survey.near_duplicates[index.row()]
+        if role == _Role.BackgroundRole and column < 2 and (first, second)[column] in self.lit:
+            return Tone.ACCENT.color(0.25)
+        if role not in (_Role.DisplayRole, _Role.ToolTipRole):
+            return None
+        if column < 2:
+            text = survey.suite[(first, second)[column]].id
+        else:
+            text = survey.figure(distance) if column == 2 else survey.differences(first, second)
+        return text if role == _Role.DisplayRole else tooltip(text)
+
+
+class DuplicateList(QWidget):
+    frames_clicked = Signal(tuple)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._pairs = _Pairs(self)
+        self.list = QTreeView(rootIsDecorated=False, uniformRowHeights=True)
+        self.list.setAlternatingRowColors(True)
+        self.list.setAccessibleName("Near-duplicates")
+        self.list.setModel(self._pairs)
+        self.list.selectionModel().selectionChanged.connect(self._on_picked)
+        self.empty, self.note = EmptyState(), label(dim=True, wrap=True)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.empty)
+        self._pages.addWidget(self.list)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(6, 6, 6, 6)
+        layout.addWidget(self._pages, stretch=1)
+        layout.addWidget(self.note)
+
+    def say(self, title: str, hint: str = "") -> None:
+        self._pairs.show(None)
+        self.empty.say(title, hint)
+        self.note.clear()
+        self._pages.setCurrentWidget(self.empty)
+
+    def show_survey(self, survey: "Survey") -> None:
+        count = len(survey.near_duplicates)
+        within = f"within {survey.figure(survey.measured.near)} of each other ({survey.unit})"
+        if not count:
+            self.say(survey.title("No near-duplicates"), f"No two frames are {within}.")
+            return
+        self._pairs.show(survey)
+        self._pages.setCurrentWidget(self.list)
+        cut = "The closest " if survey.may_omit_pairs else ""
+        self.note.setText(f"{cut}{counted(count, 'pair')} {within}.")
+
+    def select_frames(self, indexes: Sequence[int]) -> None:
+        self._pairs.lit = frozenset(indexes)
+        if self._pairs.lit != set(self._picked()):
+            self.list.clearSelection()
+        self.list.viewport().update()
+
+    def _picked(self) -> tuple[int, ...]:
+        rows, survey = self.list.selectionModel().selectedRows(), self._pairs.survey
+        return survey.near_duplicates[rows[0].row()][:2] if rows and survey else ()
+
+    def _on_picked(self) -> None:
+        if picked := self._picked():
+            self.frames_clicked.emit(picked)

@@ -1,0 +1,189 @@
+"""The Diversity tab. It measures only while it is on show."""
+
+from collections.abc import Collection
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QPushButton, QTabWidget, QVBoxLayout, QWidget
+
+from cpeditor.base.problems import Error, ModelError, counted
+from cpeditor.base.task import Task
+from cpeditor.gui.diversity.controls import DistanceForm, OrderBar
+from cpeditor.gui.diversity.duplicates import DuplicateList
+from cpeditor.gui.diversity.ordering import Ordering
+from cpeditor.gui.document import Document
+from cpeditor.gui.frames.progress import ProgressStrip
+from cpeditor.gui.kit import dialogs
+from cpeditor.gui.kit.jobs import Job
+from cpeditor.gui.kit.plot_frame import PlotFrame
+from cpeditor.gui.kit.widgets import action, label
+from cpeditor.model.elements import Model
+from cpeditor.model.suite import Suite
+
+if TYPE_CHECKING:
+    from cpeditor.views.diversity import Survey
+
+_TYPING_PAUSE_MS = 300
+
+
+class DiversityPanel(QWidget):
+    """`survey` is of the present model, suite and form, or else None."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._subject = document.state
+        self._is_due = True
+        self.survey: Survey | None = None
+        self.job, self.ordering = Job(self), Ordering(document, self)
+        self._pause = QTimer(self, singleShot=True)
+        self.form, self.order_bar = DistanceForm(), OrderBar()
+        self.summary = label(wrap=True)
+        self.progress = ProgressStrip(action(self, "Cancel", self._cancel, icon="stop"))
+        self.again_button = QPushButton("Measure Again")
+        self.distances, self.map = PlotFrame("distances"), PlotFrame("frame-map")
+        self.nearest, self.duplicates = PlotFrame("nearest-neighbours"), DuplicateList()
+        self._views: dict[str, PlotFrame | DuplicateList] = {
+            "Distances": self.distances,
+            "Map": self.map,
+            "Nearest Neighbours": self.nearest,
+            "Near-Duplicates": self.duplicates,
+        }
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Views of diversity")
+        for title, view in self._views.items():
+            self.tabs.addTab(view, title)
+            view.frames_clicked.connect(document.select_frames)
+            document.frames_selected.connect(view.select_frames)
+        layout = QVBoxLayout(self)
+        for widget in (self.form, self.summary, self.progress, self.again_button):
+            layout.addWidget(widget)
+        layout.addWidget(self.tabs, stretch=1)
+        layout.addWidget(self.order_bar)
+
+        self._pause.timeout.connect(self._measure)
+        self.form.changed.connect(self._start_over)
+        self.again_button.clicked.connect(lambda: self._start_over())
+        self.order_bar.reorder_button.clicked.connect(lambda: self._order(None))
+        self.order_bar.keep_button.clicked.connect(self._keep_best)
+        self.job.succeeded.connect(self._show_survey)
+        self.job.failed.connect(self._on_failed)
+        self.ordering.job.failed.connect(self._on_order_refused)
+        for job in (self.job, self.ordering.job):
+            job.progressed.connect(self.progress.show_progress)
+            job.running_changed.connect(self._show_state)
+        document.model_changed.connect(self._follow_document)
+        document.suite_changed.connect(self._follow_document)
+        self._start_over()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._measure()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.job.running:
+            self._start_over()
+
+    def _follow_document(self) -> None:
+        before, now = self._subject, self._document.state
+        self._subject = now
+        if now.model is not before.model:
+            self._start_over(_TYPING_PAUSE_MS)
+        elif now.suite is not before.suite:
+            self._start_over()
+
+    def _start_over(self, delay_ms: int = 0) -> None:
+        self.job.cancel()
+        self._is_due = False
+        if not self._document.suite:
+            self._say("No frames yet", "Generate or import a suite to see how varied it is.")
+        elif not self.form.parts():
+            self._say("Nothing to compare", "Tick choices, inputs or expected results above.")
+        else:
+            self._say("Measuring…")
+            self._is_due = True
+            self._pause.start(delay_ms)
+
+    def _measure(self) -> None:
+        model, suite = self._document.model, self._document.suite
+        if self._is_due and self.isVisible() and suite is not None:
+            self._is_due = False
+            self.progress.show_progress("Measuring…")
+            metric, parts = self.form.metric.currentData(), self.form.parts()
+            self.job.start(partial(_survey, model, suite, metric, parts))
+
+    def _order(self, first: int | None) -> None:
+        self.progress.show_progress("Ordering by diversity")
+        self.ordering.start(self.form.metric.currentData(), self.form.parts(), first)
+
+    def _keep_best(self) -> None:
+        self._order(self.order_bar.count.value())
+
+    def _cancel(self) -> None:
+        self.ordering.job.cancel()
+        if self.job.running:
+            self.job.cancel()
+            self._say("Cancelled", "Press Measure Again, or change what is compared.")
+            self.again_button.show()
+
+    def _on_failed(self, error: Error) -> None:
+        if isinstance(error, ModelError):
+            self._say("The model has errors", "They are listed under Problems.")
+        else:
+            self._say("Diversity cannot be measured", error.problems[0].message)
+
+    def _on_order_refused(self, error: Error) -> None:
+        dialogs.show_error(self, "The frames were not reordered.", error)
+
+    def _say(self, title: str, hint: str = "") -> None:
+        self.survey = None
+        for view in self._views.values():
+            view.say(title, hint)
+        self.again_button.hide()
+        self._show_state()
+
+    def _show_survey(self, survey: "Survey") -> None:
+        if survey.measured.counted < 2:
+            self._say("Too few frames", "A distance takes two valid frames.")
+            return
+        from cpeditor.views.diversity_matrix import DistanceMap
+        from cpeditor.views.diversity_points import FrameMap, NearestPlot
+
+        self.survey = survey
+        self.summary.setText(_summary(survey))
+        for frame, plot, note in (
+            (self.distances, DistanceMap, "Dark blocks are groups of like frames. Scroll to zoom."),
+            (self.map, FrameMap, "Like frames lie close, and may hide each other. Scroll to zoom."),
+            (self.nearest, NearestPlot, "The lowest frames add the least variety."),
+        ):
+            frame.show_plot(partial(plot, survey), note)
+        self.duplicates.show_survey(survey)
+        self._show_state()
+
+    def _show_state(self) -> None:
+        is_busy = self.job.running or self.ordering.job.running
+        self.progress.setVisible(is_busy)
+        self.summary.setVisible(self.survey is not None and not is_busy)
+        self.order_bar.setEnabled(self.survey is not None and not is_busy)
+
+
+def _survey(
+    model: Model, suite: Suite, metric: str, parts: Collection[str], task: Task
+) -> "Survey":
+    from cpeditor.views.diversity import survey
+
+    return survey(model, suite, metric, parts, task)
+
+
+def _summary(survey: "Survey") -> str:
+    measured, invalid = survey.measured, len(survey.suite) - survey.measured.counted
+    frames = counted(measured.counted, "frame")
+    if measured.is_sample:
+        frames = f"A random sample of {len(measured.frames):,} of the {frames}"
+    nearest = sum(distance for _, distance in survey.nearest) / len(survey.nearest)
+    left_out = f" Left out: {counted(invalid, 'invalid frame')}." if invalid else ""
+    return (
+        f"{frames}. Mean distance {measured.mean:.2f}; "
+        f"to the nearest neighbour {nearest:.2f}.{left_out}"
+    )

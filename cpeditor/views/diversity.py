@@ -1,0 +1,69 @@
+"""All that the diversity plots show. Working it out needs no Qt, so any thread may do it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cpeditor.base.task import Task
+from cpeditor.measure.arrangement import Clustering, cluster, flat_map
+from cpeditor.measure.distances import Matrix, compared_headings
+from cpeditor.measure.diversity import LISTED_PAIRS, Diversity
+from cpeditor.model.elements import Model
+from cpeditor.model.suite import Suite
+from cpeditor.workflows.measuring import diversity
+
+_NAMED_DIFFERENCES = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """`clustering`, `points` and `nearest` go by the rows of the measured matrix."""
+
+    suite: Suite
+    measured: Diversity
+    headings: frozenset[str]
+    clustering: Clustering
+    clustered: NDArray[np.float32]  # The matrix in the clustering's order.
+    points: Matrix
+    nearest: list[tuple[int, float]]
+    near_duplicates: list[tuple[int, int, float]]
+
+    @property
+    def unit(self) -> str:
+        return "NCD" if self.measured.metric == "ncd" else "Hamming distance"
+
+    @property
+    def may_omit_pairs(self) -> bool:
+        return len(self.near_duplicates) == LISTED_PAIRS
+
+    def figure(self, distance: float) -> str:
+        return f"{distance:.2f}" if self.measured.metric == "ncd" else f"{distance:.0f}"
+
+    def title(self, subject: str) -> str:
+        """A saved plot has to say for itself that it is of a sample."""
+        shown, counted = len(self.measured.frames), self.measured.counted
+        return f"{subject} (sample of {shown:,} in {counted:,})" if shown < counted else subject
+
+    def differences(self, first: int, second: int) -> str:
+        """The compared columns in which the frames at these positions in the suite differ."""
+        suite = self.suite
+        cells = zip(suite.header, suite.row(suite[first]), suite.row(suite[second]), strict=True)
+        names = [name for name, a, b in cells if a != b and name in self.headings]
+        more = len(names) - _NAMED_DIFFERENCES
+        listed = ", ".join(names[:_NAMED_DIFFERENCES]) or "nothing compared"
+        return f"{listed} and {more:,} more" if more > 0 else listed
+
+
+def survey(model: Model, suite: Suite, metric: str, parts: Collection[str], task: Task) -> Survey:
+    suite, measured = diversity(model, suite, task, metric, parts)
+    task.report("Clustering the frames")
+    clustering = cluster(measured.matrix)
+    task.check()
+    clustered = measured.matrix.astype(np.float32)[clustering.order].take(clustering.order, 1)
+    points = flat_map(measured.matrix)
+    task.check()
+    headings = frozenset(compared_headings(suite, parts))
+    nearest, pairs = measured.nearest(), measured.near_duplicates()
+    return Survey(suite, measured, headings, clustering, clustered, points, nearest, pairs)

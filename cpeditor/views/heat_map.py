@@ -118,6 +118,7 @@ class HeatMap(Plot):
             bar = pg.ColorBarItem(
                 (low, high), 14, colour_map, interactive=False, colorMapMenu=False
             )
+            self.adopt(bar)
             self.style_axis(bar.axis, scale_label)
             bar.axis.setWidth(52)
             bar.axis.setStyle(maxTickLevel=1)

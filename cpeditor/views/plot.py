@@ -43,12 +43,17 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self._legend: Any = None
         self.setAccessibleName(title)
         self.setAntialiasing(True)
+        self.adopt(self.plotItem)
         self.plotItem.layout.setContentsMargins(6, 4, 14, 6)
         self.plotItem.setTitle(html.escape(title), color=colours.text, bold=True)
         self.plotItem.hideButtons()
         self.plotItem.setMouseEnabled(False, False)
         for side, text in (("bottom", x_label), ("left", y_label)):
             self.style_axis(self.plotItem.getAxis(side), text)
+
+    def adopt(self, item: Any) -> None:
+        """Every PlotItem makes a menu with no parent, which would outlive the plot."""
+        item.ctrlMenu.setParent(self, item.ctrlMenu.windowFlags())
 
     def style_axis(self, axis: Any, text: str) -> None:
         axis.setPen(self.colours.text)

@@ -27,7 +27,8 @@ class MissingPage(QStackedWidget):
         self.total = 0
         self.lines = QStringListModel(self)
         self.empty, self.note, self._listing = EmptyState(), label(dim=True, wrap=True), QWidget()
-        view = QListView(uniformItemSizes=True, alternatingRowColors=True)
+        view = QListView(uniformItemSizes=True)
+        view.setAlternatingRowColors(True)
         view.setAccessibleName("Missing tuples")
         view.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         view.setModel(self.lines)
@@ -97,7 +98,9 @@ class FindingsPage(QTreeWidget):
             (n, f"{f.id}: {f.why_invalid}") for n, f in enumerate(suite) if n not in survey.valid
         ]
         self._add("Invalid frames, which cover nothing", invalid)
-        idle = coverages and [(n, suite[n].id) for n in idle_among(survey.counting, coverages)]
+        idle = None
+        if coverages:
+            idle = [(n, suite[n].id) for n in idle_among(survey.counting, coverages)]
         self._add(f"Frames that add nothing to those before them, up to {strength}-way", idle)
         self.select_frames(self._selected)
 

@@ -65,12 +65,14 @@ class DistanceMap(HeatMap):
         box = pg.ViewBox(enableMouse=False, enableMenu=False)
         box.addItem(curve)
         box.setFixedHeight(_TREE_HEIGHT)
-        box.setYRange(0, 1.05 * (corners[:, 1].max() or 1), padding=0)
+        top = float(corners[:, 1].max()) or 1
+        box.setYRange(0, 1.1 * top, padding=0)
         box.setXRange(0, len(self.frames), padding=0)
         self.plotItem.vb.sigXRangeChanged.connect(lambda _, span: box.setXRange(*span, padding=0))
         axis = pg.AxisItem("left", linkView=box)
         self.style_axis(axis, "Joined at")
-        axis.setStyle(maxTickLevel=0)
+        # A label at zero would run into the first row's name.
+        axis.setTicks([[(height, f"{height:.3g}") for height in (top / 2, top)]])
         layout = self.plotItem.layout
         layout.removeItem(self.plotItem.getAxis("top"))
         layout.addItem(box, 1, 1)

@@ -1,6 +1,11 @@
 """The stated limits. Input past one is refused before any work is done on it."""
 
 FILE_BYTES = 32 * 2**20
+# Unpacked. Sheets pack to about a twentieth; only padding packs much better.
+WORKBOOK_BYTES = 8 * FILE_BYTES
+WORKBOOK_RATIO = 100
+SMALL_WORKBOOK_BYTES = 4 * 2**20
+TEMPLATE_CHARACTERS = 250_000_000
 YAML_DEPTH = 64
 # What aliases may add to a file, with ten for the punctuation of each node.
 YAML_ALIAS_CHARACTERS = 5_000_000

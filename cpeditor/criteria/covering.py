@@ -149,7 +149,7 @@ def _excess(target_counts: Sequence[int], strength: int, groups: Sequence[Group]
     tuples = stored = sets = frames = width = 0
     for counts, wanted in scopes:
         top = min(wanted, len(counts))
-        by_size = _tuple_counts(counts, top)
+        by_size = tuple_counts(counts, top)
         tuples += by_size[top]
         stored += sum(by_size)
         sets += sum(math.comb(len(counts), size) for size in range(top + 1))
@@ -170,7 +170,7 @@ def _excess(target_counts: Sequence[int], strength: int, groups: Sequence[Group]
     return None
 
 
-def _tuple_counts(target_counts: Sequence[int], most: int) -> list[int]:
+def tuple_counts(target_counts: Sequence[int], most: int) -> list[int]:
     """How many tuples there are of each size from 0 to `most`."""
     totals = [1] + [0] * most
     for count, columns in Counter(target_counts).items():

@@ -26,7 +26,6 @@ from cpeditor.formats.suite_markdown import markdown_text
 from cpeditor.model.elements import Model
 from cpeditor.model.suite import Suite
 
-_MOST_CHARACTERS = 250_000_000
 _TEXT_FILTERS: dict[str, Callable[[str], str]] = {
     "csv": csv_cell,
     "gherkin": gherkin_cell,
@@ -105,8 +104,8 @@ class UserTemplate:
             for piece in pieces:
                 task.check()
                 text.write(piece)
-                if text.tell() > _MOST_CHARACTERS:
-                    most = f"{_MOST_CHARACTERS:,}"
+                if text.tell() > limits.TEMPLATE_CHARACTERS:
+                    most = f"{limits.TEMPLATE_CHARACTERS:,}"
                     pieces.throw(OverflowError(f"the output is over {most} characters"))  # type: ignore[attr-defined]
         except Stopped:
             raise

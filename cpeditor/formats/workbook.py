@@ -21,13 +21,11 @@ from cpeditor.base.files import read_bytes
 from cpeditor.base.problems import Error, Problem, UsageError
 from cpeditor.formats.cells import ErrorCell, FormulaCell, Line, NumberCell
 
-_UNPACKED_BYTES = 8 * limits.FILE_BYTES
-# Sheets pack to about a twentieth; only padding packs much better.
-_MOST_RATIO, _SMALL_BYTES = 100, 2**22
 _LAST_ROW = 1_048_576
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
 _FORMULA_OR_MERGE = re.compile(rb"[<:](?:f[\s/>]|mergeCell)")
+_FORMULA = re.compile(rb"[<:]f[\s/>]")
 _LITERAL = re.compile(r'"[^"]*"|\\.|\[[^]]*]|[_*].')
 _PADDED = re.compile(r"(0+)(?:\.(0+))?")
 _TAG = f"{{{SHEET_MAIN_NS}}}"
@@ -96,6 +94,14 @@ class Workbook:
                     node.clear()
         return merges, formulas
 
+    def refuse_replacing(self) -> None:
+        """An export has one sheet of text, so it would lose other sheets and any formulas."""
+        with self._refusing_damage():
+            sheets = map(self._reader.archive.read, self._parts.values())
+            if len(self._parts) > 1 or any(map(_FORMULA.search, sheets)):
+                cause = "The workbook has other sheets or formulas, which writing would lose."
+                raise self._refusal(cause, "Write to another file.")
+
     def count(self, cells: int) -> None:
         """A few bytes can stand for very many cells."""
         self._cells += cells
@@ -110,7 +116,10 @@ class Workbook:
             raise self._refusal("The file is in the old .xls format.", _SAVE_AGAIN)
         parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
         size = sum(part.file_size for part in parts)
-        most = min(_UNPACKED_BYTES, max(_SMALL_BYTES, _MOST_RATIO * len(data)))
+        most = min(
+            limits.WORKBOOK_BYTES,
+            max(limits.SMALL_WORKBOOK_BYTES, limits.WORKBOOK_RATIO * len(data)),
+        )
         if size > most:
             cause = (
                 f"The workbook unpacks to {size / 2**20:,.0f} MB, "

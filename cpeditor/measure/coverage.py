@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from cpeditor.base import limits
 from cpeditor.base.problems import Problem, UsageError, counted
-from cpeditor.criteria.covering import check_size
+from cpeditor.criteria.covering import check_size, tuple_counts
 from cpeditor.criteria.special import SpecialFrames
 from cpeditor.logic.engine import Engine
 from cpeditor.logic.formula import Row
@@ -104,10 +104,7 @@ class CoverageStudy:
             check_size(counts, strength)
         except UsageError as error:
             return Obstacle(error.problems[0].cause, is_refusal=True)
-        tuples = [1] + [0] * strength
-        for count in counts:
-            for size in range(strength, 0, -1):
-                tuples[size] += tuples[size - 1] * count
+        tuples = tuple_counts(counts, strength)
         visits = math.comb(len(counts), strength) * len(self.counting)
         if max(tuples) <= _QUICK_TUPLES and visits <= _QUICK_VISITS:
             return None

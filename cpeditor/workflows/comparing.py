@@ -10,7 +10,7 @@ from cpeditor.base import limits
 from cpeditor.base.problems import Error, counted
 from cpeditor.base.task import Stopped, Task
 from cpeditor.criteria.baseline import Baseline
-from cpeditor.criteria.covering import check_size
+from cpeditor.criteria.covering import check_size, tuple_counts
 from cpeditor.logic.census import Census
 from cpeditor.model.elements import STRENGTHS, Model
 from cpeditor.workflows.checking import checked_engine
@@ -84,10 +84,7 @@ def _excess(model: Model, strength: int) -> str:
     """What makes a covering array slow, going by sizes alone. Raises UsageError past a limit."""
     counts = [sum(choice.is_ordinary for choice in column.choices) for column in model.columns]
     check_size(counts, strength)
-    tuples = [1] + [0] * strength
-    for count in counts:
-        for size in range(strength, 0, -1):
-            tuples[size] += tuples[size - 1] * count
+    tuples = tuple_counts(counts, strength)
     if max(tuples) > _MOST_TUPLES:
         return f"up to {counted(max(tuples), 'tuple')}"
     frames = math.prod(sorted(filter(None, counts), reverse=True)[:strength])

@@ -117,6 +117,10 @@ def choose_format(
     if (chosen := EXPORT_FORMATS.get(name.lower())) is None:
         cause = f"There is no export format {quoted(name)}."
         raise UsageError(Problem(cause, suggestion(name, EXPORT_FORMATS)))
+    if chosen.is_binary and path is not None and path.is_file() and path.stat().st_size:
+        from cpeditor.formats.workbook import Workbook  # It loads openpyxl.
+
+        Workbook(path).refuse_replacing()
     if chosen.guards_edits and path is not None:
         columns = tuple(column.name for column in model.columns)
         chosen.render(_Request(model, Suite(columns, ()), path, Task()))

@@ -124,3 +124,17 @@ def test_escapes_in_shared_strings(tmp_path):
         **{"strings.xml": f'<sst xmlns="{SHEET_MAIN_NS}">{text}</sst>'},
     )
     assert read_suite(TRANSFER, path)[0].other == {"notes": "_x0041_\r"}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [lambda sheet: sheet.parent.create_sheet("Notes"), lambda sheet: sheet.append(["=1+1"])],
+)
+def test_a_workbook_with_more_than_tests_is_never_written_over(tmp_path, change):
+    suite, path = cpeditor.generate(TRANSFER, "bc"), workbook(tmp_path, [["speed"]], change)
+    before = path.read_bytes()
+    with pytest.raises(cpeditor.Error, match="writing would lose"):
+        export_suite(TRANSFER, suite, path)
+    assert path.read_bytes() == before
+    export_suite(TRANSFER, suite, workbook(tmp_path, [["speed"]]))
+    assert len(read_suite(TRANSFER, path)) == len(suite)

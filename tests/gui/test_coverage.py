@@ -10,9 +10,9 @@ from PySide6.QtGui import QHelpEvent, QImage, QTextDocumentFragment
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from cpeditor.base.task import Task
-from cpeditor.gui.coverage import work
 from cpeditor.gui.coverage.panel import CoveragePanel
 from cpeditor.gui.document import State
+from cpeditor.workflows import surveying
 from cpeditor.workflows.suites import load_suite
 from tests.gui.driver import grid_model
 
@@ -81,7 +81,7 @@ def test_figures_and_missing_tuples_equal_a_count_by_hand(user, panel):
 
 @pytest.mark.parametrize("explained", [0, 50])
 def test_a_cell_opens_into_choices(user, panel, monkeypatch, explained):
-    monkeypatch.setattr(work, "_EXPLAINED_UNASKED", explained)
+    monkeypatch.setattr(surveying, "_EXPLAINED_UNASKED", explained)
     page = panel.pairs
     assert "2 of 5 feasible pairs" in page.plot.tip_at(1.5, 0.5)
     click_plot(user, page, 1.5, 0.5)

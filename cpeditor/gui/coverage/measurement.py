@@ -13,8 +13,8 @@ from cpeditor.model.elements import Model
 from cpeditor.model.suite import Suite
 
 if TYPE_CHECKING:
-    from cpeditor.gui.coverage.work import Survey
     from cpeditor.measure.coverage import Coverage, PairMap
+    from cpeditor.workflows.surveying import Survey
 
 _PAUSE_MS = 250
 
@@ -170,9 +170,13 @@ class Measurement(QObject):
 
 
 def _run(model: Model, suite: Suite, step: Step, task: Task) -> object:
-    from cpeditor.gui.coverage import work
+    from cpeditor.workflows import surveying
 
     criterion, strength = step
     if criterion:
-        return work.count_criterion(model, criterion, strength, task)
-    return work.count(model, suite, strength, task) if strength else work.survey(model, suite, task)
+        return surveying.count_criterion(model, criterion, strength, task)
+    return (
+        surveying.count(model, suite, strength, task)
+        if strength
+        else surveying.survey(model, suite, task)
+    )

@@ -11,10 +11,10 @@ from cpeditor.gui.kit.widgets import ActionButton, action
 from cpeditor.views.colours import Palette
 
 if TYPE_CHECKING:
-    from cpeditor.gui.coverage.work import Reasons, Survey
     from cpeditor.measure.coverage import PairMap
     from cpeditor.measure.pairs import PairDetail
     from cpeditor.views.plot import Plot
+    from cpeditor.workflows.surveying import Reasons, Survey
 
 
 class PairsPage(PlotFrame):
@@ -72,13 +72,13 @@ class PairsPage(PlotFrame):
         return plot
 
     def _open(self, first: int, second: int) -> None:
-        from cpeditor.gui.coverage.work import open_pair
+        from cpeditor.workflows.surveying import open_pair
 
         if first != second:
             self.job.start(partial(open_pair, self._survey, first, second))
 
     def _describe(self, row: int, column: int) -> None:
-        from cpeditor.gui.coverage.work import explain
+        from cpeditor.workflows.surveying import explain
 
         assert self._detail
         assert self.plot is not None

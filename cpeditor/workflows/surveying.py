@@ -1,4 +1,4 @@
-"""What the tab's jobs run. Heavy to import, so the jobs import it themselves."""
+"""A suite's coverage in steps, so that each can be shown as soon as it is known."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

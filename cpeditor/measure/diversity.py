@@ -61,7 +61,9 @@ class Diversity:
 
 def measure_diversity(suite: Suite, metric: str, parts: Collection[str], task: Task) -> Diversity:
     valid, rows = _valid(suite), _rows(suite, parts)
-    totals = distances.hamming_totals(distances.encoded([suite[n].cells for n in valid]))
+    choices = [suite[n].cells for n in valid]
+    codes = distances.encoded(choices)
+    totals = distances.hamming_totals(codes)
     mean = float(totals.sum()) / max(len(valid) * (len(valid) - 1), 1)
     most = limits.NCD_FRAMES if metric == "ncd" else limits.HAMMING_FRAMES
     frames = sorted(random.Random(0).sample(valid, most)) if len(valid) > most else valid
@@ -70,7 +72,8 @@ def measure_diversity(suite: Suite, metric: str, parts: Collection[str], task: T
         return Diversity(
             metric, len(valid), mean, frames, distances.ncd_matrix(sample, task), _NEAR_NCD
         )
-    codes = distances.encoded(sample)
+    if sample != choices:
+        codes = distances.encoded(sample)
     near = max(1, int(_NEAR_SHARE * len(codes)))
     return Diversity(metric, len(valid), mean, frames, distances.hamming_matrix(codes, task), near)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from cpeditor.base.task import Task
 from cpeditor.measure.arrangement import Clustering, cluster, flat_map
@@ -57,12 +58,15 @@ class Survey:
 
 
 def survey(model: Model, suite: Suite, metric: str, parts: Collection[str], task: Task) -> Survey:
-    suite, measured = diversity(model, suite, task, metric, parts)
-    task.report("Clustering the frames")
+    # Linear algebra's threads spin as they wait for each other, which is slow on a busy machine.
+    with threadpool_limits(1):
+        suite, measured = diversity(model, suite, task, metric, parts)
+        task.report("Laying out the frames")
+        points = flat_map(measured.matrix)
+    task.check()
     clustering = cluster(measured.matrix)
     task.check()
     clustered = measured.matrix.astype(np.float32)[clustering.order].take(clustering.order, 1)
-    points = flat_map(measured.matrix)
     task.check()
     headings = frozenset(compared_headings(suite, parts))
     nearest, pairs = measured.nearest(), measured.near_duplicates()

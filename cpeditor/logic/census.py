@@ -2,7 +2,10 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 
+from cpeditor.logic.compiler import Constraint
+from cpeditor.logic.component import Component
 from cpeditor.logic.diagram import Diagram, new_manager
 from cpeditor.logic.engine import Engine
 from cpeditor.logic.formula import Row
@@ -33,6 +36,10 @@ class Census:
             len(self._usable[c]) for c in loose
         )
 
+    def share_of(self, component: Component) -> int:
+        """The component's factor in an exact count."""
+        return self._diagrams[self._engine.components.index(component)].count
+
     def rows(self, ranks: Sequence[int]) -> list[Row]:
         rows: list[Row] = []
         for start in range(0, len(ranks), 5_000):
@@ -51,3 +58,17 @@ class Census:
             columns[c] = [values[rank % len(values)] for rank in ranks]
             ranks = [rank // len(values) for rank in ranks]
         return list(zip(*(columns[c] for c in sorted(columns)), strict=True))
+
+
+def removed_only_by(engine: Engine) -> dict[Constraint, int]:
+    """How many ordinary frames each constraint alone forbids, for those that can be counted."""
+    census, compiled, manager = Census(engine), engine.compiled, new_manager()
+    ordinary = [compiled.ordinary_values(c) for c in range(len(compiled.columns))]
+    removed: dict[Constraint, int] = {}
+    for component in engine.components if census.is_exact else ():
+        rest, own = census.candidates // census.share_of(component), component.constraints
+        with suppress(MemoryError):
+            unconstrained = Diagram(component, ordinary, manager, engine.task, set(own))
+            counts = unconstrained.breaking_only([each.formula for each in own])
+            removed |= {each: count * rest for each, count in zip(own, counts, strict=True)}
+    return removed

@@ -1,13 +1,14 @@
 """A component's ordinary parts as a decision diagram, which counts and numbers them."""
 
 import operator
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Collection, Sequence
+from itertools import accumulate, pairwise
 
 import networkx as nx
 from oxidd.bdd import BDDFunction, BDDManager
 
 from cpeditor.base.task import Task
+from cpeditor.logic.compiler import Constraint
 from cpeditor.logic.component import Component
 from cpeditor.logic.formula import AllOf, Formula, Holds, Not, parts_first
 
@@ -26,11 +27,17 @@ class Diagram:
     """
 
     def __init__(
-        self, component: Component, usable: Sequence[Sequence[int]], manager: BDDManager, task: Task
+        self,
+        component: Component,
+        usable: Sequence[Sequence[int]],
+        manager: BDDManager,
+        task: Task,
+        left_out: Collection[Constraint] = (),
     ) -> None:
-        self._manager, self._usable = manager, usable
-        formulas = [each.formula for each in (*component.constraints, *component.lemmas)]
-        self.columns = _good_order(component.columns, formulas)
+        self._manager, self._usable, self._task = manager, usable, task
+        constraints = (*component.constraints, *component.lemmas)
+        formulas = [each.formula for each in constraints if each not in left_out]
+        self.columns = _good_order(component.columns, [each.formula for each in constraints])
         self._bits: dict[int, range] = {}
         self._width = 0
         for c in self.columns:
@@ -47,6 +54,17 @@ class Diagram:
             task.check()
             self._root &= self._built(formula)
         self.count = self._root.sat_count(self._width)
+
+    def breaking_only(self, formulas: Sequence[Formula]) -> list[int]:
+        """For each formula, how many parts break it and obey the others."""
+        built = list(map(self._built, formulas))
+        later = list(accumulate(reversed(built), operator.and_, initial=self._manager.true()))
+        counts, earlier = [], self._root
+        for number, own in enumerate(built):
+            self._task.check()
+            counts.append((earlier & ~own & later[-number - 2]).sat_count(self._width))
+            earlier &= own
+        return counts
 
     def parts(self, ranks: Sequence[int]) -> dict[int, list[int]]:
         """For each column, its value in the parts with these numbers (0 to count - 1)."""

@@ -1,6 +1,6 @@
 """Questions about one component that take several calls to its solver."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from cpeditor.logic.compiler import Constraint
@@ -77,7 +77,9 @@ class Query:
             pending += [run[half:], run[:half]] if half else [run]
         return part
 
-    def possible(self, candidates: Iterable[Cell]) -> set[Cell]:
+    def possible(
+        self, candidates: Iterable[Cell], on_part: Callable[[Part], None] | None = None
+    ) -> set[Cell]:
         """The candidates that some part holds.
 
         Each round wishes for one unseen cell per column. The first wish is either met or proved
@@ -97,6 +99,8 @@ class Query:
                 c, v = wishes.pop(clashing[-1])
                 if len(clashing) == 1:
                     del unseen[c][v]
+            if on_part:
+                on_part(part)
             for c, v in part.items():
                 if v in unseen.get(c, ()):
                     del unseen[c][v]

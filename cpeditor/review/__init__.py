@@ -1,0 +1,1 @@
+"""The constraints as a domain expert meets them: sentences, explanations, marks and changes."""

@@ -1,0 +1,122 @@
+"""Review marks, and the fingerprints that tie "agreed" to a meaning rather than to a wording."""
+
+import hashlib
+import itertools
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+from cpeditor.logic.conditions import ConditionReader
+from cpeditor.logic.formula import Formula, Holds, evaluate, parts_first
+from cpeditor.model import edits
+from cpeditor.model.elements import NOT_APPLICABLE, Choice, Column, Model, Review, Rule
+from cpeditor.model.expression import ExpressionError
+from cpeditor.model.parser import parse
+from cpeditor.model.printer import source
+from cpeditor.model.tree import with_elements
+
+_MOST_COMBINATIONS = 4_096
+_MODULUS = 2**61 - 1
+
+# Names a column's choice, or its n/a for None.
+Naming = Callable[[Column, Choice | None], object]
+
+
+def _by_name(column: Column, choice: Choice | None) -> object:
+    return column.name, choice.name if choice else NOT_APPLICABLE
+
+
+def _by_id(column: Column, choice: Choice | None) -> object:
+    return (choice or column.category).id
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:12]
+
+
+class Meanings:
+    def __init__(self, model: Model) -> None:
+        self._columns, self._reader = model.columns, ConditionReader(model.columns)
+
+    def fingerprint(self, element: Rule | Choice, naming: Naming = _by_name) -> str:
+        """Equal for two wordings that forbid the same combinations of choices."""
+        text = element.rule if isinstance(element, Rule) else element.condition
+        try:
+            forbidden = self._forbidden(self._reader.read(text or "true"), text, naming)
+            where = isinstance(element, Choice) and element.where and source(parse(element.where))
+        except ExpressionError:
+            return _digest((text, getattr(element, "where", "")))
+        if isinstance(element, Rule):
+            return _digest((forbidden, element.error))
+        return _digest(
+            (forbidden, where, element.values, element.absent, element.single, element.error)
+        )
+
+    def status(self, element: Rule | Choice) -> str:
+        """`agreed`, `questioned`, `changed` if it was agreed with another meaning, or empty."""
+        review = element.review or Review()
+        is_changed = review.status == "agreed" and review.of not in ("", self.fingerprint(element))
+        return "changed" if is_changed else review.status
+
+    def _forbidden(self, formula: Formula, text: str, naming: Naming) -> object:
+        """A sum over the forbidden combinations, in which values that act alike go together."""
+        tests = [node for node in parts_first(formula, set()) if isinstance(node, Holds)]
+        classes = {c: self._classes(c, tests, naming) for c in sorted(formula.columns)}
+        if math.prod(map(len, classes.values())) > _MOST_COMBINATIONS:
+            return source(parse(text)), [sorted(each.values()) for each in classes.values()]
+        rows = itertools.product(*classes.values())
+        forbidden = {
+            row for row in rows if not evaluate(formula, dict(zip(classes, row, strict=True)))
+        }
+        weights = list(classes.values())
+        for place in reversed(range(len(weights))):
+            rests = {row[:place] + row[place + 1 :] for row in forbidden}
+            if len(rests) * len(weights[place]) == len(
+                forbidden
+            ):  # The column makes no difference.
+                forbidden = rests
+                del weights[place]
+        return sum(math.prod(map(dict.__getitem__, weights, row)) for row in forbidden) % _MODULUS
+
+    def _classes(self, c: int, tests: list[Holds], naming: Naming) -> dict[int, int]:
+        """One value for each set that the tests cannot tell apart, and the set's weight."""
+        column, own = self._columns[c], [test for test in tests if test.column == c]
+        firsts: dict[tuple[bool, ...], int] = {}
+        weights: dict[int, int] = {}
+        for v, choice in enumerate([*column.choices, *[None] * column.can_be_blank]):
+            first = firsts.setdefault(tuple(v in test.values for test in own), v)
+            weights[first] = weights.get(first, 0) + int(_digest(naming(column, choice)), 16)
+        return weights
+
+
+def set_review(model: Model, element_id: int, status: str, comment: str) -> Model:
+    element = model.elements[element_id]
+    assert isinstance(element, Rule | Choice)
+    of = Meanings(model).fingerprint(element) if status else ""
+    review = replace(element.review or Review(), status=status, comment=comment, of=of)
+    return edits.update(model, element_id, review=None if review == Review() else review)
+
+
+def settle_reviews(before: Model, after: Model) -> Model:
+    """After an edit: "agreed" goes where the meaning changed, and follows a mere renaming."""
+    if before.parameters is after.parameters and before.rules is after.rules:
+        return after
+    agreed = [
+        (old, element, element.review)
+        for element in after.elements.values()
+        if isinstance(element, Rule | Choice)
+        and element.review
+        and element.review.status == "agreed"
+        if isinstance(old := before.elements.get(element.id), Rule | Choice)
+        and old.review == element.review
+        and (old is not element or before.parameters is not after.parameters)
+    ]
+    if not agreed:
+        return after
+    was, now = Meanings(before), Meanings(after)
+    changes = {}
+    for old, new, review in agreed:
+        if (of := now.fingerprint(new)) != was.fingerprint(old) and was.status(old) == "agreed":
+            is_same = now.fingerprint(new, _by_id) == was.fingerprint(old, _by_id)
+            changes[review.id] = {"of": of} if is_same else {"status": "", "of": ""}
+    return with_elements(after, changes)

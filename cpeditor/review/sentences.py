@@ -1,0 +1,130 @@
+"""Constraints in plain English."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from cpeditor.base.problems import listed
+from cpeditor.logic.compiler import CompiledModel, Constraint
+from cpeditor.logic.formula import Cell
+from cpeditor.model import expression as tree
+from cpeditor.model.elements import Category, Choice, Rule
+from cpeditor.model.printer import source
+from cpeditor.review.claims import Among, Claim, Claims, Compared, Joined
+
+# For a comparison that holds, and for its denial.
+_VERBS = {
+    "==": ("is the same as", "is not the same as"),
+    "in": ("is one of", "is none of"),
+    "<": ("is below", "is not below"),
+    "<=": ("is at most", "is not at most"),
+    ">": ("is above", "is not above"),
+    ">=": ("is at least", "is not at least"),
+}
+
+
+class Sentences:
+    def __init__(self, compiled: CompiledModel) -> None:
+        self._compiled, self.claims = compiled, Claims(compiled)
+        self._cells = {choice.id: cell for cell, choice in compiled.choices()}
+        self._columns = {column.category.id: c for c, column in enumerate(compiled.columns)}
+        self.of = cache(self._sentence)
+
+    def title(self, constraint: Constraint) -> str:
+        """What to call it: a rule's name, or else what it is."""
+        element = constraint.element
+        if constraint.kind == "inputs":
+            return "Input conditions"
+        if isinstance(element, Rule):
+            return element.name or f"Rule {self._rule_numbers()[element.id]}"
+        if isinstance(element, Choice):
+            return f"Selector of {self.choice(self._cells[element.id])}"
+        return f"Condition of {self.column(self._columns[element.id])}"
+
+    def cell_of(self, choice: Choice) -> Cell:
+        return self._cells[choice.id]
+
+    def column(self, c: int) -> str:
+        """A parameter's only category goes by the parameter's name."""
+        column = self._compiled.columns[c]
+        is_only = len(column.parameter.categories) == 1
+        return (
+            column.parameter.name if is_only else f"{column.parameter.name} {column.category.name}"
+        )
+
+    def choice(self, cell: Cell) -> str:
+        return f"{self.column(cell[0])} “{self._compiled.names[cell[0]][cell[1]]}”"
+
+    def example(self, cells: Iterable[Cell]) -> str:
+        return listed((self._among(c, frozenset([v]), False) for c, v in cells), most=12)
+
+    def _rule_numbers(self) -> dict[int, int]:
+        return {rule.id: number for number, rule in enumerate(self._compiled.model.rules, 1)}
+
+    def _sentence(self, constraint: Constraint) -> str:
+        element = constraint.element
+        if constraint.kind == "inputs":
+            text = constraint.label
+        elif isinstance(element, Choice):
+            condition = self._said(self.claims.of(element.condition))
+            text = f"{self.choice(self._cells[element.id])} is possible only when {condition}"
+        elif isinstance(element, Category):
+            c = self._columns[element.id]
+            when = "exactly when" if self._compiled.ordinary[c] else "only when"
+            text = (
+                f"{self.column(c)} applies {when} {self._said(self.claims.of(element.condition))}"
+            )
+        else:
+            assert isinstance(element, Rule)
+            text = self._rule(element.rule)
+            text += "; the program must reject anything else" if element.error else ""
+        return f"{text[:1].upper()}{text[1:]}."
+
+    def _rule(self, text: str) -> str:
+        premise, conclusion = self.claims.as_implication(text)
+        if premise and conclusion:
+            return f"if {self._said(premise)}, then {self._said(conclusion)}"
+        if premise:
+            return f"it never happens that {self._said(premise)}"
+        assert conclusion
+        return f"in every test, {self._said(conclusion)}"
+
+    def _said(self, claim: Claim, is_nested: bool = False) -> str:
+        if isinstance(claim, Among):
+            return self._among(claim.column, claim.values, claim.is_denial)
+        if isinstance(claim, Compared):
+            verb = _VERBS[claim.sign][claim.is_denial]
+            return f"{self._operand(claim.left)} {verb} {self._operand(claim.right)}"
+        if not claim.parts:
+            return "anything goes" if claim.needs_all else "the impossible holds"
+        parts = [self._said(part, isinstance(part, Joined)) for part in claim.parts]
+        word = "and" if claim.needs_all else "or"
+        # A comma keeps this `or` apart from one in a list of choices.
+        comma = "," if any(" or " in part or " nor " in part for part in parts) else ""
+        text = f"{comma} {word} ".join(parts)
+        return f"({text})" if is_nested else text
+
+    def _among(self, c: int, values: frozenset[int], is_denial: bool) -> str:
+        name, blank = self.column(c), self._compiled.blanks[c]
+        choices = list(enumerate(self._compiled.columns[c].choices))
+        inside = [f"“{choice.name}”" for v, choice in choices if v in values]
+        outside = [f"“{choice.name}”" for v, choice in choices if v not in values]
+        if not inside:
+            return f"{name} does not apply" if blank in values else f"{name} has no possible choice"
+        if not outside:
+            return (
+                f"{name} applies"
+                if blank is not None and blank not in values
+                else f"{name} is anything"
+            )
+        if len(inside) < len(outside) + (0 if is_denial else 3):
+            text = f"{name} is {listed(inside, len(inside), 'or')}"
+        elif len(outside) == 1 and (blank is None or blank in values):
+            text = f"{name} is not {outside[0]}"
+        else:
+            text = f"{name} is any choice but {listed(outside, len(outside), 'or')}"
+        return f"{text} (or does not apply)" if blank in values else text
+
+    def _operand(self, node: tree.Node) -> str:
+        if isinstance(node, tree.Name):
+            return self.column(self._compiled.positions[node.text])
+        return source(node)

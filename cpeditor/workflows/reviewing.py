@@ -1,0 +1,73 @@
+"""Reviewing a model's constraints."""
+
+from dataclasses import dataclass
+
+from cpeditor.base import limits
+from cpeditor.base.problems import ModelError, Problem
+from cpeditor.base.task import Task
+from cpeditor.logic.compiler import compile_model
+from cpeditor.logic.engine import Engine
+from cpeditor.logic.findings import examine
+from cpeditor.logic.reasons import smallest_reason
+from cpeditor.logic.search import Query
+from cpeditor.model.elements import Model
+from cpeditor.review.appraisal import Appraisal, appraise
+from cpeditor.review.difference import Difference, difference
+from cpeditor.review.exclusions import excluded, is_written
+from cpeditor.review.explorer import Explanation, Explorer, Step
+from cpeditor.review.sentences import Sentences
+from cpeditor.workflows.checking import checked_engine, in_file_order
+
+
+@dataclass(frozen=True)
+class Review:
+    """`contradictions` are sets of constraints that leave no ordinary frame; then the appraisals
+    hold only sentences. `implied` are the exclusions that no single constraint states; there are
+    `implied_count` in all.
+    """
+
+    problems: tuple[Problem, ...]
+    contradictions: tuple[tuple[Step, ...], ...]
+    appraisals: tuple[Appraisal, ...]
+    dead: tuple[Explanation, ...] = ()
+    implied: tuple[Explanation, ...] = ()
+    implied_count: int = 0
+
+
+class Reviewer:
+    """For one thread at a time. Raises ModelError for errors other than impossible demands."""
+
+    def __init__(self, model: Model, task: Task) -> None:
+        self.compiled = compile_model(model)
+        if self.compiled.has_errors:
+            raise ModelError(*in_file_order(self.compiled.problems))
+        self.engine = Engine(self.compiled, task)
+        self.findings = examine(self.engine)
+        self.sentences = Sentences(self.compiled)
+        self.explorer = Explorer(self.engine, self.sentences)
+
+    def review(self) -> Review:
+        engine, explorer = self.engine, self.explorer
+        problems = in_file_order((*self.compiled.problems, *self.findings.problems))
+        if not self.findings.has_ordinary_frames:
+            bare = (Appraisal(explorer.steps([each])[0]) for each in self.compiled.constraints)
+            return Review(problems, self.contradictions(), tuple(bare))
+        choices, pairs = excluded(engine)
+        dead = [each for cell in choices if (each := explorer.explain([cell]))]
+        unwritten = [pair for pair in pairs if not is_written(engine, pair)]
+        implied = filter(None, map(explorer.explain, unwritten[: limits.EXPLAINED_EXCLUSIONS]))
+        appraisals = tuple(appraise(engine, self.sentences, explorer))
+        return Review(problems, (), appraisals, tuple(dead), tuple(implied), len(unwritten))
+
+    def contradictions(self) -> tuple[tuple[Step, ...], ...]:
+        clashes = []
+        for component in self.engine.components:
+            queries = Query(component), Query(component, (component.ordinary,))
+            if impossible := next((query for query in queries if query.solve() is None), None):
+                clashes.append(self.explorer.steps(smallest_reason(impossible)))
+        return tuple(clashes)
+
+
+def compare_models(old: Model, new: Model, task: Task) -> Difference:
+    """Raises ModelError if either has errors."""
+    return difference(checked_engine(old, task)[0], checked_engine(new, task)[0])

@@ -49,14 +49,14 @@ def appraise(engine: Engine, sentences: Sentences, explorer: Explorer) -> Iterat
             None if constraint.kind == "applies" else removed.get(constraint),
         )
         applying = replace(breaking, assumptions=(premise,))
-        if applying.solve() is None:
+        if breaking.solve() is not None:
+            yield appraisal
+        elif applying.solve() is None:
             because = explorer.steps(reason(applying), columns)
             yield replace(appraisal, verdict="never applies", because=because)
-        elif breaking.solve() is None:
+        else:
             because = explorer.steps(reason(breaking), columns)
             yield replace(appraisal, verdict="redundant", because=because)
-        else:
-            yield appraisal
 
 
 def _premise(sentences: Sentences, constraint: Constraint) -> Formula:

@@ -3,9 +3,10 @@
 import hashlib
 import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from cpeditor.base.problems import Problem, quoted
 from cpeditor.logic.conditions import ConditionReader
 from cpeditor.logic.formula import Formula, Holds, evaluate, parts_first
 from cpeditor.model import edits
@@ -87,6 +88,17 @@ class Meanings:
             first = firsts.setdefault(tuple(v in test.values for test in own), v)
             weights[first] = weights.get(first, 0) + int(_digest(naming(column, choice)), 16)
         return weights
+
+
+def lapsed_agreements(model: Model) -> Iterator[Problem]:
+    """For a file edited by hand: what was agreed with another meaning than it has now."""
+    reviewed = [e for e in model.elements.values() if isinstance(e, Rule | Choice) and e.review]
+    meanings = Meanings(model) if reviewed else None
+    for element in reviewed:
+        if meanings and meanings.status(element) == "changed":
+            label = element.label if isinstance(element, Rule) else f"choice {quoted(element.name)}"
+            cause = f"The meaning of {label} has changed since it was agreed."
+            yield model.problem(element, "review", cause, "Have it reviewed again.", "warning")
 
 
 def set_review(model: Model, element_id: int, status: str, comment: str) -> Model:

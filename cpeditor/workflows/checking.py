@@ -12,6 +12,7 @@ from cpeditor.logic.engine import Engine
 from cpeditor.logic.findings import DeadChoice, examine, undecided_inputs
 from cpeditor.logic.partition import partition_problems, unspecified_inputs
 from cpeditor.model.elements import Model
+from cpeditor.review.marks import lapsed_agreements
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,11 @@ def check_model(model: Model, task: Task) -> CheckReport:
         return CheckReport(error.problems)
     engine = Engine(compiled, task)
     findings = examine(engine)
-    advice = [*partition_problems(compiled, task), *unspecified_inputs(compiled)]
+    advice = [
+        *partition_problems(compiled, task),
+        *unspecified_inputs(compiled),
+        *lapsed_agreements(model),
+    ]
     feasible = None
     if not compiled.has_errors:
         census = Census(engine) if findings.has_ordinary_frames else None

@@ -1,13 +1,16 @@
 """Reviewing a model's constraints."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from cpeditor.base import limits
-from cpeditor.base.problems import ModelError, Problem
+from cpeditor.base.problems import ModelError, Problem, UsageError, quoted, suggestion
 from cpeditor.base.task import Task
+from cpeditor.formats.suite_reader import Spellings
 from cpeditor.logic.compiler import compile_model
 from cpeditor.logic.engine import Engine
 from cpeditor.logic.findings import examine
+from cpeditor.logic.formula import Cell
 from cpeditor.logic.reasons import smallest_reason
 from cpeditor.logic.search import Query
 from cpeditor.model.elements import Model
@@ -45,6 +48,41 @@ class Reviewer:
         self.findings = examine(self.engine)
         self.sentences = Sentences(self.compiled)
         self.explorer = Explorer(self.engine, self.sentences)
+
+    def require_frames(self) -> None:
+        if not self.findings.has_ordinary_frames:
+            raise ModelError(*self.findings.problems)
+
+    def picks(self, texts: Iterable[str]) -> list[Cell]:
+        """From `COLUMN=CHOICE`, where either name may itself hold `=`. Raises UsageError."""
+        columns = Spellings({each.name: each.category.aliases for each in self.compiled.columns})
+        picked: dict[int, int] = {}
+        for text in texts:
+            splits = [(text[:i], text[i + 1 :]) for i, sign in enumerate(text) if sign == "="]
+            known = [(found, choice) for name, choice in splits if (found := columns.find(name))]
+            if not known:
+                name = splits[0][0] if splits else text
+                fix = (
+                    suggestion(name, self.compiled.positions) if splits else "Write COLUMN=CHOICE."
+                )
+                raise UsageError(Problem(f"{quoted(text)} names no column and choice.", fix))
+            c, v = self._cell(*known[-1])
+            if picked.setdefault(c, v) != v:
+                cause = f"A frame has one choice of {quoted(known[-1][0])}."
+                raise UsageError(Problem(cause, "Name each column once."))
+        return list(picked.items())
+
+    def _cell(self, column: str, text: str) -> Cell:
+        c = self.compiled.positions[column]
+        names, choices = self.compiled.names[c], self.compiled.columns[c].choices
+        aliases = {
+            **dict.fromkeys(names, ("n/a",)),
+            **{each.name: each.aliases for each in choices},
+        }
+        if (name := Spellings(aliases).find(text)) is None:
+            cause = f"{quoted(column)} has no choice {quoted(text)}."
+            raise UsageError(Problem(cause, suggestion(text, names)))
+        return c, names.index(name)
 
     def review(self) -> Review:
         engine, explorer = self.engine, self.explorer

@@ -1,0 +1,56 @@
+"""`cpeditor diff`"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument
+
+from cpeditor.base.problems import magnitude, quoted
+from cpeditor.base.task import Task
+from cpeditor.cli.arguments import FromOption, find_model
+from cpeditor.cli.terminal import emit_lines, run_task
+
+if TYPE_CHECKING:
+    from cpeditor.review.difference import Difference
+
+
+def command(
+    old: Annotated[Path, Argument(callback=find_model, readable=False, help="The earlier model.")],
+    new: Annotated[Path, Argument(callback=find_model, readable=False, help="The later model.")],
+    source_format: FromOption = None,
+) -> None:
+    """List the choices added and removed, and the pairs newly allowed or forbidden."""
+
+    def work(task: Task) -> "Difference":
+        from cpeditor.workflows.opening import open_model
+        from cpeditor.workflows.reviewing import compare_models
+
+        before, after = (open_model(path, source_format).model for path in (old, new))
+        return compare_models(before, after, task)
+
+    emit_lines(_lines(run_task(work)))
+
+
+def _named(*cells: tuple[str, str]) -> str:
+    return " with ".join(f"{column} = {quoted(choice)}" for column, choice in cells)
+
+
+def _lines(difference: "Difference") -> Iterator[str]:
+    sections = {
+        "Choices added": list(map(_named, difference.added)),
+        "Choices removed": list(map(_named, difference.removed)),
+        "Marks changed": [f"{_named(cell)}: {a} -> {b}" for cell, a, b in difference.remarked],
+        "Newly allowed": [_named(*cells) for cells in difference.allowed],
+        "Newly forbidden": [_named(*cells) for cells in difference.forbidden],
+    }
+    for heading, entries in sections.items():
+        if entries:
+            yield f"{heading} ({len(entries):,}):"
+            yield from (f"  {entry}" for entry in entries)
+    if not any(sections.values()):
+        yield "No choice and no pair differs."
+        if difference.frames[0] != difference.frames[1]:
+            yield "Combinations of three or more choices do."
+    before, after = ("uncounted" if n is None else magnitude(n) for n in difference.frames)
+    yield f"Feasible ordinary frames: {before} -> {after}"

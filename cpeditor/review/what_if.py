@@ -14,6 +14,13 @@ SWITCHES = {
 }
 
 
+def switches(model: Model) -> dict[str | int, str]:
+    """All that can be switched off, with its title."""
+    titles: dict[str | int, str] = dict(SWITCHES.items())
+    numbered = enumerate(model.rules, 1)
+    return titles | {rule.id: rule.name or f"Rule {number}" for number, rule in numbered}
+
+
 def switched_off(model: Model, what: str | int) -> Model:
     """`what` is a key of `SWITCHES`, or a rule's id."""
     if isinstance(what, int):

@@ -1,10 +1,13 @@
-"""What comparisons need: the size of each criterion's suite, and the base frame."""
+"""What comparisons need: counts of frames and tuples, and the base frame."""
 
 import math
 import threading
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
 
 from cpeditor.base import limits
 from cpeditor.base.problems import Error, counted
@@ -16,6 +19,8 @@ from cpeditor.model.elements import STRENGTHS, Model
 from cpeditor.workflows.checking import checked_engine
 from cpeditor.workflows.generating import generate_suite
 from cpeditor.workflows.options import Options
+
+T = TypeVar("T")
 
 _PATIENCE_SECONDS = 10
 _MOST_TUPLES = 2_000_000
@@ -49,9 +54,45 @@ def tally_frames(
     """At quick effort, giving up after `patience` seconds. Raises only Stopped."""
     try:
         options = replace(options, effort="quick").resolved(model)
-        if options.criterion in STRENGTHS:
-            if excess := _excess(model, STRENGTHS[options.criterion]):
-                return Tally(reason=f"Skipped: {excess} would take long.")
+    except Error as error:
+        return Tally(reason=_refusal(error))
+    strength = STRENGTHS.get(options.criterion or "")
+    found = _attempt(partial(_tally, model, options), model, strength, task, patience)
+    return Tally(reason=found) if isinstance(found, str) else found
+
+
+def tally_tuples(
+    model: Model, strength: int, task: Task, patience: float = _PATIENCE_SECONDS
+) -> int | str:
+    """The feasible tuples of exactly this strength, or else why not. Raises only Stopped."""
+
+    def count(attempt: Task) -> int:
+        from cpeditor.measure.meter import Meter  # Brings in numba.
+
+        engine = checked_engine(model, attempt)[0]
+        return Meter(engine, strength).feasible if strength <= len(model.columns) else 0
+
+    return _attempt(count, model, strength, task, patience)
+
+
+def tally_feasible(model: Model, task: Task, patience: float = _PATIENCE_SECONDS) -> int | str:
+    """The feasible ordinary frames, or else why there is no count. Raises only Stopped."""
+
+    def count(attempt: Task) -> int | str:
+        census = Census(checked_engine(model, attempt)[0])
+        return census.candidates if census.is_exact else "Skipped: too intricate to count."
+
+    return _attempt(count, model, None, task, patience)
+
+
+def _attempt(
+    work: Callable[[Task], T], model: Model, strength: int | None, task: Task, patience: float
+) -> T | str:
+    """The result, or else why there is none. `strength` is that of the tuples it needs."""
+    try:
+        if strength:
+            if excess := _excess(model, strength):
+                return f"Skipped: {excess} would take long."
             from cpeditor.tuples.warm_up import warm_up  # Brings in numba.
 
             warm_up(task)  # Compiling is not held against the criterion.
@@ -60,12 +101,16 @@ def tally_frames(
         timer.start()
         try:
             with task.interruptible(attempt.stop), suppress(Stopped):
-                tally = _tally(model, options, attempt)
+                result = work(attempt)
         finally:
             timer.cancel()
     except Error as error:
-        return Tally(reason=f"Refused: {error.problems[0].cause}")
-    return Tally(reason=f"Skipped: not done in {patience:g} s.") if attempt.stopped else tally
+        return _refusal(error)
+    return f"Skipped: not done in {patience:g} s." if attempt.stopped else result
+
+
+def _refusal(error: Error) -> str:
+    return f"Refused: {error.problems[0].cause}"
 
 
 def _tally(model: Model, options: Options, task: Task) -> Tally:

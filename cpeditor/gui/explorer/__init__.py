@@ -1,0 +1,1 @@
+"""Why Not?: pick choices, and see what follows and why."""

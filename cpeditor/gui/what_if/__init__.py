@@ -1,0 +1,1 @@
+"""What If: the model beside itself with something switched off."""

@@ -1,0 +1,153 @@
+"""The What If page. Figures are counted one by one in the background; the model never changes."""
+
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
+
+from cpeditor.base.task import Task
+from cpeditor.gui.document import Document
+from cpeditor.gui.kit.jobs import Job
+from cpeditor.gui.kit.widgets import ActionButton, action, label
+from cpeditor.gui.what_if.table import FigureTable
+from cpeditor.model.elements import Model
+from cpeditor.model.tree import generate_alike
+from cpeditor.review.what_if import switched_off, switches
+from cpeditor.workflows.what_if import FEASIBLE, QUICKEST_FIRST, Count, Figure, count, description
+
+_PAUSE_MS = 500
+_NOTE = (
+    "Your model is not changed. Tuples are the feasible combinations that a criterion covers. "
+    "A criterion’s frames include Single and Error frames; they are found at quick effort, so "
+    "from pairwise to 6-way a small difference may be chance."
+)
+
+_Switch = str | int | None  # None is the model as it is.
+
+
+class WhatIfPage(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document, self._model = document, Model()
+        self._counts: dict[_Switch, dict[Figure, Count]] = {}
+        self.job, self._wording = Job(self), Job(self)
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self.switch = QComboBox()
+        self.stop_button = ActionButton(action(self, "Stop", self.job.cancel, icon="stop"))
+        self.resume_button = ActionButton(action(self, "Continue", self._count_next, icon="play"))
+        self.meaning, self.trouble = label(wrap=True), label(wrap=True, heading=1)
+        self.table = FigureTable()
+        self._lay_out()
+
+        self._pause.timeout.connect(self._start)
+        self.switch.currentIndexChanged.connect(self._start)
+        self.job.succeeded.connect(self._on_counted)
+        self.job.running_changed.connect(self._show_counts)
+        self._wording.succeeded.connect(self.meaning.setText)
+        document.model_changed.connect(self._on_model_changed)
+
+    def _lay_out(self) -> None:
+        self.switch.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self.switch.setMinimumContentsLength(30)
+        self.switch.setAccessibleName("What to switch off")
+        top = QHBoxLayout()
+        top.addWidget(label("Switch off"))
+        top.addWidget(self.switch)
+        top.addStretch()
+        top.addWidget(self.stop_button)
+        top.addWidget(self.resume_button)
+        layout = QVBoxLayout(self)
+        layout.addLayout(top)
+        layout.addWidget(self.meaning)
+        layout.addWidget(self.trouble)
+        layout.addWidget(self.table, stretch=1)
+        layout.addWidget(label(_NOTE, dim=True, wrap=True))
+
+    def showEvent(self, _event: QShowEvent) -> None:
+        self._take_model()
+        self._start()
+
+    def hideEvent(self, _event: QHideEvent) -> None:
+        self._pause.stop()
+        self.job.cancel()
+        self._wording.cancel()
+
+    def _on_model_changed(self) -> None:
+        if self.isVisible() and self._take_model():
+            self._pause.start()
+
+    def _take_model(self) -> bool:
+        """Whether the counts so far had to be forgotten."""
+        model, chosen = self._document.model, self.switch.currentData()
+        titles = switches(model)
+        with QSignalBlocker(self.switch):
+            self.switch.clear()
+            for what, title in titles.items():
+                self.switch.addItem(title, what)
+            self.switch.setCurrentIndex(max(0, self.switch.findData(chosen)))
+        # Counts are kept by rule, and a model that is opened again has new ids.
+        is_outdated = not generate_alike(self._model, model) or (
+            switches(self._model).keys() != titles.keys()
+        )
+        self._model = model
+        if is_outdated:
+            self._counts = {}
+            self.job.cancel()
+            self._wording.cancel()
+            self.meaning.clear()
+            self._show_counts()
+        return is_outdated
+
+    def _start(self) -> None:
+        self._pause.stop()
+        self.meaning.clear()
+        self._wording.start(partial(_describe, self._model, self.switch.currentData()))
+        self._count_next()
+
+    def _next(self) -> tuple[_Switch, Figure] | None:
+        sides = (None, self.switch.currentData()) if self._model.columns else ()
+        wanted = ((side, figure) for figure in QUICKEST_FIRST for side in sides)
+        return next((each for each in wanted if each[1] not in self._counts.get(each[0], ())), None)
+
+    def _count_next(self) -> None:
+        if following := self._next():
+            self.job.start(partial(_count, self._model, *following))
+        else:
+            self.job.cancel()
+        self._show_counts()
+
+    def _on_counted(self, result: tuple[_Switch, Figure, Count]) -> None:
+        side, figure, number = result
+        self._counts.setdefault(side, {})[figure] = number
+        self._count_next()
+
+    def _show_counts(self) -> None:
+        before, after = (self._counts.get(side, {}) for side in (None, self.switch.currentData()))
+        self.table.present(before, after, self.job.running)
+        reasons = {"As it is": before.get(FEASIBLE), "What if": after.get(FEASIBLE)}
+        lines = [
+            f"{side}:{reason.partition(':')[2]}"
+            for side, reason in reasons.items()
+            if isinstance(reason, str)
+        ]
+        if not self._model.columns:
+            lines = ["Nothing to count yet. Add a parameter with some choices."]
+        self.trouble.setText("\n".join(lines))
+        self.trouble.setVisible(bool(lines))
+        self.stop_button.setVisible(self.job.running)
+        self.resume_button.setVisible(not self.job.running and self._next() is not None)
+
+
+def _describe(model: Model, what: str | int, task: Task) -> str:
+    task.check()
+    return description(model, what)
+
+
+def _count(
+    model: Model, side: _Switch, figure: Figure, task: Task
+) -> tuple[_Switch, Figure, Count]:
+    task.check()
+    return side, figure, count(model if side is None else switched_off(model, side), figure, task)

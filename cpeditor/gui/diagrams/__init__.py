@@ -1,0 +1,1 @@
+"""The constraint graph and the classification tree, on screen."""

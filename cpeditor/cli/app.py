@@ -10,7 +10,7 @@ import typer
 
 from cpeditor.base.problems import Error, ModelError, Problem, UsageError
 from cpeditor.base.task import Stopped
-from cpeditor.cli import check, coverage, diff, diversity, explain, generate, order
+from cpeditor.cli import check, coverage, diff, diversity, explain, generate, order, report
 from cpeditor.cli.arguments import FINDINGS, INTERRUPTED, USAGE, find_model
 from cpeditor.cli.terminal import say
 
@@ -22,6 +22,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "order": order.command,
     "explain": explain.command,
     "diff": diff.command,
+    "report": report.command,
 }
 
 app = typer.Typer(

@@ -1,0 +1,56 @@
+"""`cpeditor report`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from cpeditor.base.problems import Problem, UsageError
+from cpeditor.base.task import Task
+from cpeditor.cli.arguments import FINDINGS, FromOption, ModelArgument
+from cpeditor.cli.terminal import run_task, say
+from cpeditor.report.destination import check_destination
+
+if TYPE_CHECKING:
+    from cpeditor.report.contents import Contents
+
+
+def command(
+    model: ModelArgument,
+    output: Annotated[
+        Path,
+        Option("--output", "-o", metavar="FILE", readable=False, help="An .html or .pdf file."),
+    ],
+    suite: Annotated[
+        Path | None,
+        Option("--suite", metavar="SUITE", readable=False, help="Show these frames, not new ones."),
+    ] = None,
+    criterion: Annotated[
+        str | None,
+        Option("--criterion", "-c", metavar="NAME", help="What to generate, as for `generate`."),
+    ] = None,
+    source_format: FromOption = None,
+) -> None:
+    """Write one file for reviewers: the model, its rules in words, its frames and plots."""
+    if suite and criterion:
+        cause = "--criterion is for new frames, and --suite gives existing ones."
+        raise UsageError(Problem(cause, "Leave out one of them."))
+    check_destination(output, model, suite)
+    try:
+        from cpeditor.report.writing import write_report
+    except ImportError as error:
+        fix = "Install the system packages that the README lists."
+        raise UsageError(Problem(f"Qt cannot be loaded: {error}.", fix)) from None
+
+    def work(task: Task) -> "Contents":
+        from cpeditor.formats.suite_reader import read_suite
+        from cpeditor.report.contents import gather
+        from cpeditor.workflows.opening import open_model
+
+        opened = open_model(model, source_format).model
+        return gather(opened, task, read_suite(opened, suite) if suite else None, criterion)
+
+    contents = run_task(work)
+    write_report(contents, output)
+    say(*contents.problems, *contents.left_out, f"Wrote the report to {output}")
+    raise Exit(FINDINGS if contents.checked.has_errors else 0)

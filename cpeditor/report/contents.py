@@ -1,0 +1,120 @@
+"""All that a report says. Gathering it needs no Qt, so any thread may do it."""
+
+from dataclasses import dataclass, field, replace
+
+from cpeditor.base.problems import Problem, UsageError, counted
+from cpeditor.base.task import Task
+from cpeditor.logic.compiler import CompiledModel
+from cpeditor.model.elements import Choice, Model, Rule
+from cpeditor.model.suite import Suite
+from cpeditor.review.marks import Meanings
+from cpeditor.views import diversity
+from cpeditor.workflows import surveying
+from cpeditor.workflows.checking import CheckReport, check_model
+from cpeditor.workflows.generating import generate_suite
+from cpeditor.workflows.options import Options
+from cpeditor.workflows.reviewing import Review, Reviewer
+from cpeditor.workflows.suites import invalid_frames
+
+
+@dataclass(frozen=True)
+class Frames:
+    """`origin` says where they come from. `spread` needs two valid frames."""
+
+    origin: str
+    survey: surveying.Survey
+    counts: list[surveying.Count]
+    spread: diversity.Survey | None
+    warnings: list[Problem]
+
+
+@dataclass(frozen=True)
+class Contents:
+    """`marks` are the review statuses by element id. `left_out` is what was refused for size."""
+
+    compiled: CompiledModel
+    checked: CheckReport
+    review: Review
+    marks: dict[int, str]
+    frames: Frames | None = None
+    left_out: list[Problem] = field(default_factory=list)
+
+    @property
+    def model(self) -> Model:
+        return self.compiled.model
+
+    @property
+    def problems(self) -> list[Problem]:
+        """Of the model, then of the frames."""
+        of_frames = self.frames.survey.suite.warnings if self.frames else ()
+        return list(dict.fromkeys((*self.checked.problems, *of_frames)))
+
+
+def gather(
+    model: Model,
+    task: Task,
+    suite: Suite | None = None,
+    criterion: str | None = None,
+    is_stale: bool = False,
+) -> Contents:
+    """With no suite, one is generated. A model whose demands cannot be met has no frames.
+
+    Raises ModelError where errors leave the model's meaning open, and UsageError.
+    """
+    reviewer = Reviewer(model, task)
+    options = Options(criterion).resolved(model) if suite is None else Options()
+    checked, review = check_model(model, task), reviewer.review()
+    contents = Contents(reviewer.compiled, checked, review, _marks(model))
+    if checked.has_errors:
+        return contents
+    left_out: list[Problem] = []
+    if suite is not None:
+        origin = _origin(suite, is_stale)
+    else:
+        try:
+            generated = generate_suite(model, options, task)
+        except UsageError as error:
+            refusal = _omission("The frames are", error.problems[0].message)
+            return replace(contents, left_out=[refusal])
+        suite, origin = generated.suite, f"Generated for this report. {generated.summary}."
+    task.check()
+    frames = _measured(model, suite, origin, left_out, task)
+    task.check()
+    return replace(contents, frames=frames, left_out=left_out)
+
+
+def _marks(model: Model) -> dict[int, str]:
+    meanings = Meanings(model)
+    marked = (each for each in model.walk() if isinstance(each, Rule | Choice) and each.review)
+    return {each.id: meanings.status(each) for each in marked}
+
+
+def _origin(suite: Suite, is_stale: bool) -> str:
+    source = suite.path.name if suite.path else "the editor"
+    origin = f"{counted(len(suite), 'frame')} from {source}, checked against this model."
+    stale = " They were made for an earlier model, so their expected results may be out of date."
+    return origin + stale * is_stale
+
+
+def _measured(
+    model: Model, suite: Suite, origin: str, left_out: list[Problem], task: Task
+) -> Frames:
+    survey = surveying.survey(model, suite, task)
+    counts = []
+    for strength, obstacle in survey.obstacles.items():
+        if strength > max(survey.usual_strength, 2):
+            break
+        if obstacle and obstacle.is_refusal:
+            left_out.append(_omission(f"{strength}-way coverage is", obstacle.reason))
+        else:
+            counts.append(surveying.count(model, suite, strength, task))
+    spread = None
+    if len(survey.valid) > 1:
+        spread = diversity.survey(model, suite, "hamming", ("choices",), task)
+    invalid = {each.cause for each in invalid_frames(survey.suite)}  # They have their own table.
+    warnings = [each for each in survey.suite.warnings if each.cause not in invalid]
+    return Frames(origin, survey, counts, spread, [each for each in warnings if not each.place])
+
+
+def _omission(subject: str, reason: str) -> Problem:
+    return Problem(f"{subject} left out.", reason, "warning")

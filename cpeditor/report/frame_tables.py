@@ -1,0 +1,42 @@
+"""A suite as tables that each fit the width of a page."""
+
+from dataclasses import dataclass
+
+from cpeditor.model.suite import Suite
+
+_MOST_FRAMES = 500
+_MOST_CELLS = 10_000
+_FEWEST_FRAMES = 10
+# In characters. A longer text is wrapped.
+_PAGE_WIDTH = 96
+_WIDEST_COLUMN = 22
+_PADDING = 2
+
+
+@dataclass(frozen=True)
+class FrameTable:
+    """Each row starts with the frame's id."""
+
+    header: list[str]
+    rows: list[list[str]]
+
+
+def frame_tables(suite: Suite) -> list[FrameTable]:
+    """Of the first frames, if there are too many to read. Every column is in some table."""
+    most = min(_MOST_FRAMES, max(_FEWEST_FRAMES, _MOST_CELLS // len(suite.header)))
+    header, rows = suite.header, [suite.row(frame) for frame in suite[:most]]
+    if not rows:
+        return []
+    widths = [
+        min(_WIDEST_COLUMN, max(map(len, column))) + _PADDING
+        for column in zip(header, *rows, strict=True)
+    ]
+    groups = [[0]]
+    for c in range(1, len(header)):
+        if sum(widths[each] for each in groups[-1]) + widths[c] > _PAGE_WIDTH:
+            groups.append([0])
+        groups[-1].append(c)
+    return [
+        FrameTable([header[c] for c in group], [[row[c] for c in group] for row in rows])
+        for group in groups
+    ]

@@ -1,0 +1,95 @@
+"""Setting a page of HTML on A4 sheets. For the main thread."""
+
+from collections.abc import Generator
+
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QGuiApplication,
+    QPageLayout,
+    QPageSize,
+    QPainter,
+    QPdfWriter,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+)
+from PySide6.QtGui import QAbstractTextDocumentLayout as Layout
+
+# In pixels, which the painter scales to the sheet.
+TEXT_WIDTH = 760
+_TEXT_HEIGHT = 1090
+_FOOTER_HEIGHT = 34
+_ROOM_FOR_A_HEADING = 150
+
+_MARGIN_MM = 15
+
+
+def pdf(html: str, title: str) -> Generator[None, None, bytes]:
+    """Pauses after each sheet."""
+    document = QTextDocument()
+    font = QFont(QGuiApplication.font().family())
+    font.setPixelSize(12)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    document.setDefaultFont(font)
+    document.setUseDesignMetrics(True)
+    document.setUndoRedoEnabled(False)
+    document.setDocumentMargin(1)
+    document.setHtml(html)
+    yield
+    document.setPageSize(QSizeF(TEXT_WIDTH, _TEXT_HEIGHT))
+    yield from _keep_headings_with_their_text(document)
+
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setTitle(title)
+    writer.setCreator("cpeditor")
+    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    writer.setPageMargins(QMarginsF(*[_MARGIN_MM] * 4), QPageLayout.Unit.Millimeter)
+    with QPainter(writer) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        painter.scale(*[writer.width() / TEXT_WIDTH] * 2)
+        for number in range(document.pageCount()):
+            if number:
+                writer.newPage()
+            _draw_text(painter, document, number)
+            painter.setFont(font)
+            _draw_footer(painter, title, f"{number + 1} of {document.pageCount()}")
+            yield
+    return bytes(buffer.data().data())
+
+
+def _keep_headings_with_their_text(document: QTextDocument) -> Generator[None, None, None]:
+    block = document.begin()
+    while block.isValid():
+        if (style := block.blockFormat()).headingLevel():
+            top = document.documentLayout().blockBoundingRect(block).top()
+            is_over_a_picture = block.next().text().startswith("\N{OBJECT REPLACEMENT CHARACTER}")
+            picture = document.documentLayout().blockBoundingRect(block.next()).bottom()
+            is_parted = is_over_a_picture and picture // _TEXT_HEIGHT > top // _TEXT_HEIGHT
+            if is_parted or top % _TEXT_HEIGHT > _TEXT_HEIGHT - _ROOM_FOR_A_HEADING:
+                style.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
+                QTextCursor(block).setBlockFormat(style)
+            yield
+        block = block.next()
+
+
+def _draw_text(painter: QPainter, document: QTextDocument, number: int) -> None:
+    context = Layout.PaintContext()
+    context.clip = QRectF(0, number * _TEXT_HEIGHT, TEXT_WIDTH, _TEXT_HEIGHT)
+    painter.save()
+    painter.translate(0, -number * _TEXT_HEIGHT)
+    painter.setClipRect(context.clip)
+    document.documentLayout().draw(painter, context)
+    painter.restore()
+
+
+def _draw_footer(painter: QPainter, title: str, place: str) -> None:
+    box = QRectF(0, _TEXT_HEIGHT, TEXT_WIDTH, _FOOTER_HEIGHT)
+    title = " ".join(title.split())
+    title = painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, TEXT_WIDTH - 120)
+    painter.setPen(QColor("#59616c"))
+    painter.drawText(box, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignLeft, title)
+    painter.drawText(box, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight, place)

@@ -16,6 +16,7 @@ from cpeditor.model.elements import Model
 from cpeditor.model.renaming import suite_after_renames
 from cpeditor.model.suite import Suite
 from cpeditor.model.tree import generate_alike
+from cpeditor.review.marks import settle_reviews
 from cpeditor.workflows.opening import OpenedModel
 
 if TYPE_CHECKING:
@@ -121,7 +122,7 @@ class Document(QObject):
         False if the edit was refused, which is announced.
         """
         try:
-            model = change(self.model)
+            model = settle_reviews(self.model, change(self.model))
         except ModelError as error:
             self.announce(error.problems[0].message)
             return False

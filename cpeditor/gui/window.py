@@ -33,6 +33,7 @@ from cpeditor.gui.kit.widgets import action
 from cpeditor.gui.menus import appearance_menu, fill, show_about
 from cpeditor.gui.outline.panel import OutlinePanel
 from cpeditor.gui.problems import ProblemsPanel
+from cpeditor.gui.review.panel import ReviewPanel
 from cpeditor.gui.status import StatusBar
 from cpeditor.gui.tables.panels import OutcomesPanel, RequirementsPanel, RulesPanel
 from cpeditor.gui.welcome import WelcomeView
@@ -60,6 +61,7 @@ class MainWindow(QMainWindow):
         self.requirements = RequirementsPanel(document)
         self.coverage = CoveragePanel(document, self.frames)
         self.diversity = DiversityPanel(document)
+        self.review = ReviewPanel(document)
         self.inspector = InspectorPanel(document)
         self.problems = ProblemsPanel(document)
         self.status = StatusBar(document)
@@ -140,7 +142,7 @@ class MainWindow(QMainWindow):
         }
         for editor in editors.values():
             editor.wants_showing.connect(partial(self.tabs.setCurrentWidget, editor))
-        measures = {"Coverage": self.coverage, "Diversity": self.diversity}
+        measures = {"Coverage": self.coverage, "Diversity": self.diversity, "Review": self.review}
         self._views: dict[str, QWidget] = {**editors, **measures}
         for title, panel in self._views.items():
             self.tabs.addTab(panel, title)

@@ -11,10 +11,10 @@ from cpeditor.logic.conditions import ConditionReader
 from cpeditor.logic.formula import Formula, Holds, evaluate, parts_first
 from cpeditor.model import edits
 from cpeditor.model.elements import NOT_APPLICABLE, Choice, Column, Model, Review, Rule
-from cpeditor.model.expression import ExpressionError
+from cpeditor.model.expression import ExpressionError, Name
 from cpeditor.model.parser import parse
 from cpeditor.model.printer import source
-from cpeditor.model.tree import with_elements
+from cpeditor.model.tree import generate_alike, with_elements
 
 _MOST_COMBINATIONS = 4_096
 _MODULUS = 2**61 - 1
@@ -64,7 +64,7 @@ class Meanings:
         tests = [node for node in parts_first(formula, set()) if isinstance(node, Holds)]
         classes = {c: self._classes(c, tests, naming) for c in sorted(formula.columns)}
         if math.prod(map(len, classes.values())) > _MOST_COMBINATIONS:
-            return source(parse(text)), [sorted(each.values()) for each in classes.values()]
+            return source(parse(text)), sorted(sorted(each.values()) for each in classes.values())
         rows = itertools.product(*classes.values())
         forbidden = {
             row for row in rows if not evaluate(formula, dict(zip(classes, row, strict=True)))
@@ -109,6 +109,24 @@ def set_review(model: Model, element_id: int, status: str, comment: str) -> Mode
     return edits.update(model, element_id, review=None if review == Review() else review)
 
 
+def set_comment(model: Model, element_id: int, comment: str) -> Model:
+    """The mark stays as it is: commenting does not renew an agreement that has lapsed."""
+    element = model.elements[element_id]
+    assert isinstance(element, Rule | Choice)
+    review = replace(element.review or Review(), comment=comment)
+    return edits.update(model, element_id, review=None if review == Review() else review)
+
+
+def reads_alike(first: Model, second: Model) -> bool:
+    """Whether a review of one is a review of the other, as when only marks differ."""
+
+    def titles(model: Model) -> list[tuple[int, str]]:
+        elements = (each for each in model.elements.values() if not isinstance(each, Review))
+        return [(each.id, each.name if isinstance(each, Rule) else "") for each in elements]
+
+    return first is second or (generate_alike(first, second) and titles(first) == titles(second))
+
+
 def settle_reviews(before: Model, after: Model) -> Model:
     """After an edit: "agreed" goes where the meaning changed, and follows a mere renaming."""
     if before.parameters is after.parameters and before.rules is after.rules:
@@ -121,14 +139,48 @@ def settle_reviews(before: Model, after: Model) -> Model:
         and element.review.status == "agreed"
         if isinstance(old := before.elements.get(element.id), Rule | Choice)
         and old.review == element.review
-        and (old is not element or before.parameters is not after.parameters)
     ]
+    if agreed:
+        names = _redefined(before, after)
+        agreed = [(a, b, review) for a, b, review in agreed if a is not b or _mentions(b, names)]
     if not agreed:
         return after
     was, now = Meanings(before), Meanings(after)
     changes = {}
     for old, new, review in agreed:
-        if (of := now.fingerprint(new)) != was.fingerprint(old) and was.status(old) == "agreed":
+        earlier = was.fingerprint(old)
+        if review.of in ("", earlier) and (of := now.fingerprint(new)) != earlier:
             is_same = now.fingerprint(new, _by_id) == was.fingerprint(old, _by_id)
             changes[review.id] = {"of": of} if is_same else {"status": "", "of": ""}
-    return with_elements(after, changes)
+    return with_elements(after, changes) if changes else after
+
+
+def _redefined(before: Model, after: Model) -> set[str]:
+    """The names of columns and properties that an expression may now read differently."""
+    shared = set(map(id, before.parameters)) & set(map(id, after.parameters))
+
+    def definitions(model: Model) -> set[tuple[tuple[str, ...], object]]:
+        return {
+            (
+                (column.name, *(name for each in column.choices for name in each.properties)),
+                (
+                    column.can_be_blank,
+                    column.category.ordered,
+                    *((each.id, each.name, each.error, each.properties) for each in column.choices),
+                ),
+            )
+            for column in model.columns
+            if id(column.parameter) not in shared
+        }
+
+    return {name for names, _ in definitions(before) ^ definitions(after) for name in names}
+
+
+def _mentions(element: Rule | Choice, names: set[str]) -> bool:
+    text = element.rule if isinstance(element, Rule) else element.condition
+    if not (text and names):
+        return False
+    try:
+        return any(isinstance(node, Name) and node.text in names for node in parse(text).walk())
+    except ExpressionError:
+        return False

@@ -1,11 +1,11 @@
 """Constraints in plain English."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from cpeditor.base.problems import listed
 from cpeditor.logic.compiler import CompiledModel, Constraint
-from cpeditor.logic.formula import Cell
+from cpeditor.logic.formula import Cell, parts_first
 from cpeditor.model import expression as tree
 from cpeditor.model.elements import Category, Choice, Rule
 from cpeditor.model.printer import source
@@ -47,9 +47,8 @@ class Sentences:
         """A parameter's only category goes by the parameter's name."""
         column = self._compiled.columns[c]
         is_only = len(column.parameter.categories) == 1
-        return (
-            column.parameter.name if is_only else f"{column.parameter.name} {column.category.name}"
-        )
+        name = column.parameter.name
+        return name if is_only else f"{name}’s {column.category.name}"
 
     def choice(self, cell: Cell) -> str:
         return f"{self.column(cell[0])} “{self._compiled.names[cell[0]][cell[1]]}”"
@@ -57,13 +56,19 @@ class Sentences:
     def example(self, cells: Iterable[Cell]) -> str:
         return listed((self._among(c, frozenset([v]), False) for c, v in cells), most=12)
 
+    def exclusion(self, cells: Sequence[Cell], unless_special: bool) -> str:
+        """That a choice never occurs, or that several never meet."""
+        verb = "never occurs" if len(cells) == 1 else "never occur together"
+        unless = ", except beside a Single or Error choice" if unless_special else ""
+        return _finished(f"{listed(map(self.choice, cells), len(cells))} {verb}{unless}")
+
     def _rule_numbers(self) -> dict[int, int]:
         return {rule.id: number for number, rule in enumerate(self._compiled.model.rules, 1)}
 
     def _sentence(self, constraint: Constraint) -> str:
         element = constraint.element
         if constraint.kind == "inputs":
-            text = constraint.label
+            text = self._input_clash(constraint)
         elif isinstance(element, Choice):
             condition = self._said(self.claims.of(element.condition))
             text = f"{self.choice(self._cells[element.id])} is possible only when {condition}"
@@ -77,7 +82,19 @@ class Sentences:
             assert isinstance(element, Rule)
             text = self._rule(element.rule)
             text += "; the program must reject anything else" if element.error else ""
-        return f"{text[:1].upper()}{text[1:]}."
+        return _finished(text)
+
+    def _input_clash(self, constraint: Constraint) -> str:
+        parts = {id(part) for part in parts_first(constraint.formula, set())}
+        needs = [
+            f"{self.choice(demand.cell)} "
+            f"({demand.where.text if demand.where else 'one of its listed values'})"
+            for demand in self._compiled.demands
+            if id(demand.active) in parts
+        ]
+        if len(needs) == 2:
+            return f"no input fits both {needs[0]} and {needs[1]}"
+        return f"no input fits {'all of ' * (len(needs) > 2)}{listed(needs, len(needs))}"
 
     def _rule(self, text: str) -> str:
         premise, conclusion = self.claims.as_implication(text)
@@ -120,6 +137,8 @@ class Sentences:
             text = f"{name} is {listed(inside, len(inside), 'or')}"
         elif len(outside) == 1 and (blank is None or blank in values):
             text = f"{name} is not {outside[0]}"
+        elif len(outside) == 2 and (blank is None or blank in values):
+            text = f"{name} is neither {outside[0]} nor {outside[1]}"
         else:
             text = f"{name} is any choice but {listed(outside, len(outside), 'or')}"
         return f"{text} (or does not apply)" if blank in values else text
@@ -128,3 +147,10 @@ class Sentences:
         if isinstance(node, tree.Name):
             return self.column(self._compiled.positions[node.text])
         return source(node)
+
+
+def _finished(text: str) -> str:
+    """A capital would turn a name such as `iOS` or `a` into another."""
+    first = text.split(" ", 1)[0].removesuffix("’s")
+    is_word = len(first) > 1 and first.isalpha() and first.islower()
+    return f"{text[0].upper() if is_word else text[0]}{text[1:]}."

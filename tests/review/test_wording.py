@@ -86,3 +86,27 @@ def test_agreement_survives_a_rename_but_not_a_newly_forbidden_choice():
     assert Meanings(renamed).status(renamed.rules[0]) == "agreed"
     extended = edits.insert(before, os.id, edits.new_category("", ["iOS"]).choices)
     assert settle_reviews(before, extended).rules[0].review.status == ""
+
+
+def test_agreement_follows_the_properties_that_a_rule_names():
+    model = with_rules('browser == "Edge" => paid')
+    before = set_review(model, model.rules[0].id, "agreed", "")
+    four = before.columns[2].choices[2]
+    for change, status in (({"properties": ("paid",)}, ""), ({"name": "8"}, "agreed")):
+        after = settle_reviews(before, edits.update(before, four.id, **change))
+        assert Meanings(after).status(after.rules[0]) == status
+
+
+def test_an_input_clash_names_the_choices_and_what_they_need():
+    text = """
+    parameters:
+      - name: a
+        type: int
+        categories:
+          - {name: Sign, choices: [{name: low, where: a <= 0}, {name: high, where: a > 0}]}
+          - {name: Size, choices: [{name: big, where: a > 9}, {name: any}]}
+    """
+    (implied,) = Reviewer(parse_native(text).model, Task()).review().implied
+    assert [step.sentence for step in implied.steps] == [
+        "No input fits both a’s Sign “low” (a <= 0) and a’s Size “big” (a > 9)."
+    ]

@@ -18,6 +18,7 @@ from cpeditor.model.elements import (
     Review,
     Rule,
 )
+from cpeditor.review.marks import set_comment, set_review
 
 MARKS = get_args(edits.Mark)
 
@@ -56,6 +57,10 @@ class Entry:
             return edits.set_mark(model, [owner_id], mark, value)
         if self.kind is Review:
             before = getattr(model.elements[owner_id], "review", None) or Review()
+            if attribute == "status":
+                return set_review(model, owner_id, value, before.comment)
+            if attribute == "comment":
+                return set_comment(model, owner_id, value)
             review = replace(before, **{attribute: value})
             return edits.update(model, owner_id, review=None if review == Review() else review)
         return edits.update(model, owner_id, **{attribute: value})

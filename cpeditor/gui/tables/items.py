@@ -14,7 +14,8 @@ from cpeditor.gui.kit import theme
 from cpeditor.gui.kit.indexes import ROOT, Index
 from cpeditor.gui.kit.widgets import tooltip
 from cpeditor.model import edits
-from cpeditor.model.elements import Element
+from cpeditor.model.elements import Element, Model, Rule
+from cpeditor.review.marks import Meanings
 
 _Role = Qt.ItemDataRole
 # Painting asks each cell for these too, so they are turned away first.
@@ -28,6 +29,7 @@ class Editor(Enum):
     OUTCOME = auto()
     STRENGTH = auto()
     DIALOG = auto()
+    REVIEW = auto()
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class ElementItems(QAbstractTableModel):
         self.elements: Sequence[Element] = ()
         self.rows: dict[int, int] = {}
         self.problems: dict[int, list[Problem]] = {}
+        self._meanings: tuple[Model, Meanings] | None = None
 
     def show_elements(self, elements: Sequence[Element]) -> None:
         before = self.elements
@@ -97,15 +100,19 @@ class ElementItems(QAbstractTableModel):
         flags, editor = super().flags(index), self.fields[index.column()].editor
         if editor is Editor.FLAG:
             return flags | Qt.ItemFlag.ItemIsUserCheckable
-        return flags if editor is Editor.DIALOG else flags | Qt.ItemFlag.ItemIsEditable
+        is_fixed = editor in (Editor.DIALOG, Editor.REVIEW)
+        return flags if is_fixed else flags | Qt.ItemFlag.ItemIsEditable
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
         if role in _STYLE_ROLES:
             return None
         field = self.fields[index.column()]
-        value = getattr(self.elements[index.row()], field.attribute)
-        is_flag = field.editor is Editor.FLAG
+        element = self.elements[index.row()]
+        value = getattr(element, field.attribute)
+        is_flag, is_review = field.editor is Editor.FLAG, field.editor is Editor.REVIEW
         match role:
+            case _Role.DisplayRole | _Role.EditRole if is_review:
+                return self._mark(element).capitalize()
             case _Role.DisplayRole if not is_flag:
                 return field.spell(value).replace("\n", " ")
             case _Role.EditRole:
@@ -137,6 +144,15 @@ class ElementItems(QAbstractTableModel):
             f"Change {self._noun}",
             lambda model: edits.update(model, element_id, **{attribute: value}),
         )
+
+    def _mark(self, rule: Element) -> str:
+        assert isinstance(rule, Rule)
+        if not rule.review:
+            return ""
+        model = self._document.model
+        if not self._meanings or self._meanings[0] is not model:
+            self._meanings = model, Meanings(model)
+        return self._meanings[1].status(rule)
 
     def _problems_at(self, index: Index) -> list[Problem]:
         return [

@@ -13,13 +13,17 @@ from cpeditor.gui.rule_builder.dialog import ask_condition, build_rule
 from cpeditor.gui.tables.base import ElementTable
 from cpeditor.gui.tables.dialogs import ColumnsDialog, Pair, ask_cells, ask_values
 from cpeditor.gui.tables.items import Editor, Field
-from cpeditor.model.elements import Combination, Element, Group, Model, Outcome, Rule
+from cpeditor.model.elements import Combination, Element, Group, Model, Outcome, Review, Rule
 
 _DESCRIPTION = Field("Description", "description", share=2)
 
 
 def _pairs(pairs: Sequence[Pair]) -> str:
     return ", ".join(f"{key} = {value}" for key, value in pairs)
+
+
+def _comment(review: Review | None) -> str:
+    return review.comment if review else ""
 
 
 class RulesPanel(ElementTable):
@@ -30,6 +34,7 @@ class RulesPanel(ElementTable):
         Field("Error rule", "error", Editor.FLAG),
         Field("Outcome", "outcome", Editor.OUTCOME, share=2),
         _DESCRIPTION,
+        Field("Review", "review", Editor.REVIEW, share=2, spell=_comment),
     )
     empty_hint = (
         "A rule keeps impossible combinations out of the suite. "

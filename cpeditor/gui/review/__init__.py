@@ -1,0 +1,1 @@
+"""The Review tab: constraints as a domain expert reads them."""

@@ -1,0 +1,77 @@
+"""The Review tab. Each of its pages is built when it is first shown."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
+
+from cpeditor.gui.document import Document
+from cpeditor.gui.review.source import ReviewSource
+from cpeditor.gui.review.unwritten import UnwrittenPage
+from cpeditor.gui.review.words import WordsPage
+
+
+class _Deferred(QWidget):
+    def __init__(self, build: Callable[[], QWidget]) -> None:
+        super().__init__()
+        self._build = build
+        self.page: QWidget | None = None
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.page is None:
+            self.page = self._build()
+            self._layout.addWidget(self.page)
+            self.page.show()
+
+
+class ReviewPanel(QTabWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__(documentMode=True)
+        self.setAccessibleName("Views of the rules")
+        self._document = document
+        self.source = ReviewSource(document, self)
+        pages: dict[str, Callable[[], QWidget]] = {
+            "Rules in Words": self._words,
+            "Nobody Wrote": self._unwritten,
+            "Why Not?": self._explorer,
+            "What If": self._what_if,
+            "Graph": self._graph,
+            "Tree": self._tree,
+        }
+        for title, build in pages.items():
+            self.addTab(_Deferred(build), title)
+
+    @property
+    def page(self) -> QWidget | None:
+        """The current one, once it has been shown."""
+        current = self.currentWidget()
+        assert isinstance(current, _Deferred)
+        return current.page
+
+    def _words(self) -> QWidget:
+        return WordsPage(self.source)
+
+    def _unwritten(self) -> QWidget:
+        return UnwrittenPage(self.source)
+
+    def _explorer(self) -> QWidget:
+        from cpeditor.gui.explorer.page import ExplorerPage
+
+        return ExplorerPage(self._document)
+
+    def _what_if(self) -> QWidget:
+        from cpeditor.gui.what_if.page import WhatIfPage
+
+        return WhatIfPage(self._document)
+
+    def _graph(self) -> QWidget:
+        from cpeditor.gui.diagrams.pages import GraphPage
+
+        return GraphPage(self._document)
+
+    def _tree(self) -> QWidget:
+        from cpeditor.gui.diagrams.pages import TreePage
+
+        return TreePage(self._document)

@@ -5,7 +5,7 @@ from functools import cache
 
 from cpeditor.base.problems import listed
 from cpeditor.logic.compiler import CompiledModel, Constraint
-from cpeditor.logic.formula import Cell, parts_first
+from cpeditor.logic.formula import AllOf, Cell, Not
 from cpeditor.model import expression as tree
 from cpeditor.model.elements import Category, Choice, Rule
 from cpeditor.model.printer import source
@@ -85,7 +85,10 @@ class Sentences:
         return _finished(text)
 
     def _input_clash(self, constraint: Constraint) -> str:
-        parts = {id(part) for part in parts_first(constraint.formula, set())}
+        formula = constraint.formula
+        assert isinstance(formula, Not)
+        assert isinstance(formula.part, AllOf)
+        parts = set(map(id, formula.part.parts))
         needs = [
             f"{self.choice(demand.cell)} "
             f"({demand.where.text if demand.where else 'one of its listed values'})"

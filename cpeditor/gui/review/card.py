@@ -17,6 +17,7 @@ from cpeditor.review.marks import set_comment, set_review
 
 if TYPE_CHECKING:
     from cpeditor.review.appraisal import Appraisal
+    from cpeditor.review.explorer import Step
 
 _STRIPES = {
     "agreed": theme.Tone.ACCENT,
@@ -138,7 +139,7 @@ def facts_of(appraisal: "Appraisal") -> list[tuple[str, str]]:
         facts.append(("Removes", f"{counted(appraisal.removed, 'frame')} that nothing else does"))
     elif appraisal.removed == 0 and appraisal.verdict == "needed":
         facts.append(("Removes", "only frames with a Single or Error choice"))
-    others = listed(step.title for step in appraisal.because)
+    others = listed(map(_mention, appraisal.because), most=3)
     if appraisal.verdict == "redundant":
         why = f"it follows from {others}" if others else "nothing could break it"
         facts.append(("Redundant", f"It removes no frame of its own: {why}."))
@@ -146,6 +147,12 @@ def facts_of(appraisal: "Appraisal") -> list[tuple[str, str]]:
         why = f", because of {others}" if others else ""
         facts.append(("Never applies", f"The case that it speaks of cannot arise{why}."))
     return [fact for fact in facts if fact[1]]
+
+
+def _mention(step: "Step") -> str:
+    if isinstance(element := step.constraint.element, Rule):
+        return f"the rule “{element.name}”" if element.name else step.title.lower()
+    return f"the {step.title[0].lower()}{step.title[1:]}"
 
 
 def _text(text: str, *, dim: bool = False, heading: float | None = None) -> QLabel:

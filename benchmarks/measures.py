@@ -110,7 +110,7 @@ def measure(path: Path) -> None:
         show_diversity(window)
         print(f"{'First plot, with its imports':<52}{1000 * (time.perf_counter() - started):>8.0f}")
         for metric, count, target_ms in (("Hamming", 2_000, 1_000), ("NCD", 500, 3_000)):
-            window.diversity.form.metric.setCurrentText(metric)
+            window.diversity.form.distance.setCurrentText(metric)
             measure_view(window, metric, count, target_ms, show_diversity, window.diversity)
         measure_view(window, "3-way coverage", 200, 5_000, show_triples, window.coverage)
     finally:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from cpeditor.base import limits
 from cpeditor.base.problems import ModelError, Problem, UsageError, quoted, suggestion
 from cpeditor.base.task import Task
-from cpeditor.formats.suite_reader import Spellings
+from cpeditor.formats.spellings import Spellings
 from cpeditor.logic.compiler import compile_model
 from cpeditor.logic.engine import Engine
 from cpeditor.logic.findings import examine

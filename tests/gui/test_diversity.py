@@ -124,7 +124,7 @@ def test_any_mix_of_parts_is_compared(user, panel):
         [sum(a.other.get(name) != b.other.get(name) for name in names) for b in suite]
         for a in suite
     ]
-    user.qtbot.keyClick(panel.form.metric, Qt.Key.Key_Down)
+    user.qtbot.keyClick(panel.form.distance, Qt.Key.Key_Down)
     assert measured(user).measured.metric == "ncd"
 
 
@@ -157,7 +157,7 @@ def test_reordering_and_keeping_are_steps_of_undo(user, panel):
 
 def test_a_sample_says_so_and_picks_the_suites_own_frames(user, panel, monkeypatch):
     monkeypatch.setattr(limits, "NCD_FRAMES", 5)
-    user.qtbot.keyClick(panel.form.metric, Qt.Key.Key_Down)
+    user.qtbot.keyClick(panel.form.distance, Qt.Key.Key_Down)
     sample = measured(user).measured.frames
     assert panel.summary.text().startswith(
         f"A random sample of 5 of the {len(user.document.suite)}"
@@ -170,7 +170,7 @@ def test_a_sample_says_so_and_picks_the_suites_own_frames(user, panel, monkeypat
 
 def test_measuring_can_be_cancelled_and_begun_again(user, panel, held_up):
     begun, released = held_up
-    user.qtbot.keyClick(panel.form.metric, Qt.Key.Key_Down)
+    user.qtbot.keyClick(panel.form.distance, Qt.Key.Key_Down)
     user.wait(begun.is_set)
     user.click(panel.progress.stop_button)
     assert not panel.job.running

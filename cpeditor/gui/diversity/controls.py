@@ -21,21 +21,21 @@ class DistanceForm(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.metric = QComboBox()
-        self.metric.setAccessibleName("Distance")
-        self.metric.setToolTip(
+        self.distance = QComboBox()
+        self.distance.setAccessibleName("Distance")
+        self.distance.setToolTip(
             "Hamming counts the cells in which two frames differ.\n"
             "NCD, the normalised compression distance, compares their text."
         )
         for metric in METRICS:
-            self.metric.addItem(_CAPTIONS[metric], metric)
-        self.metric.currentIndexChanged.connect(self.changed)
+            self.distance.addItem(_CAPTIONS[metric], metric)
+        self.distance.currentIndexChanged.connect(self.changed)
         self.boxes = {part: QCheckBox(_CAPTIONS[part]) for part in PARTS}
         self.boxes["choices"].setChecked(True)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(label("Distance"))
-        layout.addWidget(self.metric)
+        layout.addWidget(self.distance)
         layout.addSpacing(12)
         layout.addWidget(label("Compare"))
         for box in self.boxes.values():

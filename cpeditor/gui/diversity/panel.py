@@ -110,12 +110,12 @@ class DiversityPanel(QWidget):
         if self._is_due and self.isVisible() and suite is not None:
             self._is_due = False
             self.progress.show_progress("Measuring…")
-            metric, parts = self.form.metric.currentData(), self.form.parts()
+            metric, parts = self.form.distance.currentData(), self.form.parts()
             self.job.start(partial(_survey, model, suite, metric, parts))
 
     def _order(self, first: int | None) -> None:
         self.progress.show_progress("Ordering by diversity")
-        self.ordering.start(self.form.metric.currentData(), self.form.parts(), first)
+        self.ordering.start(self.form.distance.currentData(), self.form.parts(), first)
 
     def _keep_best(self) -> None:
         self._order(self.order_bar.count.value())

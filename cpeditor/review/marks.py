@@ -3,8 +3,9 @@
 import hashlib
 import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from cpeditor.base.problems import Problem, quoted
 from cpeditor.logic.conditions import ConditionReader
@@ -20,14 +21,16 @@ _MOST_COMBINATIONS = 4_096
 _MODULUS = 2**61 - 1
 
 # Names a column's choice, or its n/a for None.
-Naming = Callable[[Column, Choice | None], object]
+Naming = Callable[[Column, Choice | None], Hashable]
+# The classes of values of each column that matters, and the forbidden rows unless too many.
+_Table = tuple[dict[int, dict[int, list[int]]], set[tuple[int, ...]] | None]
 
 
-def _by_name(column: Column, choice: Choice | None) -> object:
+def _by_name(column: Column, choice: Choice | None) -> Hashable:
     return column.name, choice.name if choice else NOT_APPLICABLE
 
 
-def _by_id(column: Column, choice: Choice | None) -> object:
+def _by_id(column: Column, choice: Choice | None) -> Hashable:
     return (choice or column.category).id
 
 
@@ -35,15 +38,21 @@ def _digest(value: object) -> str:
     return hashlib.sha256(ascii(value).encode()).hexdigest()[:12]
 
 
+@lru_cache(maxsize=20_000)
+def _number(name: Hashable) -> int:
+    return int(_digest(name), 16)
+
+
 class Meanings:
     def __init__(self, model: Model) -> None:
         self._columns, self._reader = model.columns, ConditionReader(model.columns)
+        self._tables: dict[str, _Table] = {}
 
     def fingerprint(self, element: Rule | Choice, naming: Naming = _by_name) -> str:
         """Equal for two wordings that forbid the same combinations of choices."""
         text = element.rule if isinstance(element, Rule) else element.condition
         try:
-            forbidden = self._forbidden(self._reader.read(text or "true"), text, naming)
+            forbidden = self._forbidden(text, naming)
             where = isinstance(element, Choice) and element.where and source(parse(element.where))
         except ExpressionError:
             return _digest((text, getattr(element, "where", "")))
@@ -59,35 +68,48 @@ class Meanings:
         is_changed = review.status == "agreed" and review.of not in ("", self.fingerprint(element))
         return "changed" if is_changed else review.status
 
-    def _forbidden(self, formula: Formula, text: str, naming: Naming) -> object:
+    def _forbidden(self, text: str, naming: Naming) -> object:
         """A sum over the forbidden combinations, in which values that act alike go together."""
+        if text not in self._tables:
+            self._tables[text] = self._table(self._reader.read(text or "true"))
+        classes, forbidden = self._tables[text]
+        weights = [
+            {first: self._weight(c, values, naming) for first, values in own.items()}
+            for c, own in classes.items()
+        ]
+        if forbidden is None:
+            return source(parse(text)), sorted(sorted(each.values()) for each in weights)
+        return sum(math.prod(map(dict.__getitem__, weights, row)) for row in forbidden) % _MODULUS
+
+    def _table(self, formula: Formula) -> _Table:
         tests = [node for node in parts_first(formula, set()) if isinstance(node, Holds)]
-        classes = {c: self._classes(c, tests, naming) for c in sorted(formula.columns)}
+        classes = {c: self._classes(c, tests) for c in sorted(formula.columns)}
         if math.prod(map(len, classes.values())) > _MOST_COMBINATIONS:
-            return source(parse(text)), sorted(sorted(each.values()) for each in classes.values())
+            return classes, None
         rows = itertools.product(*classes.values())
         forbidden = {
             row for row in rows if not evaluate(formula, dict(zip(classes, row, strict=True)))
         }
-        weights = list(classes.values())
-        for place in reversed(range(len(weights))):
+        for place, c in reversed(list(enumerate(classes))):
             rests = {row[:place] + row[place + 1 :] for row in forbidden}
-            if len(rests) * len(weights[place]) == len(
-                forbidden
-            ):  # The column makes no difference.
+            makes_no_difference = len(rests) * len(classes[c]) == len(forbidden)
+            if makes_no_difference:
                 forbidden = rests
-                del weights[place]
-        return sum(math.prod(map(dict.__getitem__, weights, row)) for row in forbidden) % _MODULUS
+                del classes[c]
+        return classes, forbidden
 
-    def _classes(self, c: int, tests: list[Holds], naming: Naming) -> dict[int, int]:
-        """One value for each set that the tests cannot tell apart, and the set's weight."""
-        column, own = self._columns[c], [test for test in tests if test.column == c]
-        firsts: dict[tuple[bool, ...], int] = {}
-        weights: dict[int, int] = {}
-        for v, choice in enumerate([*column.choices, *[None] * column.can_be_blank]):
-            first = firsts.setdefault(tuple(v in test.values for test in own), v)
-            weights[first] = weights.get(first, 0) + int(_digest(naming(column, choice)), 16)
-        return weights
+    def _classes(self, c: int, tests: list[Holds]) -> dict[int, list[int]]:
+        """The sets of values that the tests cannot tell apart, each by its first."""
+        column, own = self._columns[c], [test.values for test in tests if test.column == c]
+        alike: dict[tuple[bool, ...], list[int]] = {}
+        for v in range(len(column.choices) + column.can_be_blank):
+            alike.setdefault(tuple([v in values for values in own]), []).append(v)
+        return {values[0]: values for values in alike.values()}
+
+    def _weight(self, c: int, values: list[int], naming: Naming) -> int:
+        column = self._columns[c]
+        choices = (*column.choices, None)
+        return sum([_number(naming(column, choices[v])) for v in values])
 
 
 def lapsed_agreements(model: Model) -> Iterator[Problem]:

@@ -81,7 +81,7 @@ class Sentences:
         else:
             assert isinstance(element, Rule)
             text = self._rule(element.rule)
-            text += "; the program must reject anything else" if element.error else ""
+            text += "; the program must reject a test that breaks this" if element.error else ""
         return _finished(text)
 
     def _input_clash(self, constraint: Constraint) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from cpeditor.base.problems import listed
 from cpeditor.base.task import Task
@@ -58,6 +59,8 @@ class Exploration:
         }
         self._cells = {key: cell for cell, key in self._keys.items()}
         self._picks: list[Cell] = []
+        # A click needs them for no picks, for the picks before it and for those after.
+        self._statuses = lru_cache(maxsize=3)(self._explorer.statuses)
 
     def restart(self, keys: Iterable[int] = ()) -> Answer:
         """With as many of these picks as the model allows, the earlier ones by preference."""
@@ -83,7 +86,7 @@ class Exploration:
         """Pick or unpick an option; one that is impossible or forced is explained instead."""
         if (cell := self._cells.get(key)) is None:  # It was on show before an edit.
             return self._about_picks()
-        status = self._explorer.statuses(self._picks)[cell]
+        status = self._statuses(tuple(self._picks))[cell]
         if status == "impossible":
             return self._why_not(cell)
         if status == "forced":
@@ -125,7 +128,7 @@ class Exploration:
         return self._answer(f"{name} is forced {cause}{proviso}.", why.steps)
 
     def _answer(self, headline: str = "", steps: tuple[Step, ...] = ()) -> Answer:
-        before, now = self._explorer.statuses([]), self._explorer.statuses(self._picks)
+        before, now = self._statuses(()), self._statuses(tuple(self._picks))
         keys = self._keys
         return Answer(
             self._offers,

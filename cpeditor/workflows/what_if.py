@@ -47,7 +47,8 @@ def difference(before: Count | None, after: Count | None) -> str:
         return ""
     if before == after:
         return "same"
-    return f"{'+' if after > before else '−'}{magnitude(abs(after - before))}"
+    sign = "+" if after > before else "\N{MINUS SIGN}"
+    return f"{sign}{magnitude(abs(after - before))}"
 
 
 def description(model: Model, what: str | int) -> str:

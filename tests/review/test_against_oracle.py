@@ -137,3 +137,33 @@ def test_the_difference_that_a_rule_makes(plain):
     expected |= tuples_of(new.ordinary, 1) - live
     assert {each for each in allowed if set(each) <= old.of_kind("ordinary")} == expected
     assert (found.forbidden, found.frames) == ([], (len(old.ordinary), len(new.ordinary)))
+
+
+@examples(40)
+@given(models(), st.randoms(use_true_random=True))
+def test_why_a_choice_is_forced(plain, random):
+    both = Both(plain)
+    oracle, explorer = both.oracle, both.reviewer.explorer
+    held = sorted(cells(random.choice(oracle.feasible)))
+    picked = random.sample(held, min(random.randrange(3), len(held)))
+    picks = [(c, both.compiled.names[c].index(name)) for c, name in picked]
+    frames = both.plain(holding(oracle.feasible, picked), picked)
+
+    def escapes(constraints, wanted, column, name):
+        allowed = holding(oracle.allowed_by(constraints | both.inputs), wanted)
+        return any(frame[column] != name for frame in both.plain(allowed, picked))
+
+    for cell, status in explorer.statuses(picks).items():
+        if cell[0] in dict(picks) or not frames:
+            continue
+        (forced,), why = both.named([cell]), explorer.why_forced(picks, cell)
+        is_forced = holding(frames, [forced]) == frames
+        assert (status == "forced") == is_forced
+        assert (why is not None) == (is_forced and cell[0] not in both.reviewer.engine.free)
+        if why:
+            wanted = set(both.named(why.cells))
+            written = {both.key(s.constraint) for s in why.steps if s.constraint.kind != "inputs"}
+            assert wanted <= set(picked)
+            assert not escapes(written, wanted, *forced)
+            assert all(escapes(written - {one}, wanted, *forced) for one in written)
+            assert all(escapes(written, wanted - {one}, *forced) for one in wanted)

@@ -1,6 +1,7 @@
 """The Why Not? page: the choices above, and the reason for the last click below."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
@@ -123,8 +124,13 @@ class ExplorerPage(QWidget):
             self._show_nothing("Nothing to pick yet", "Add a parameter with some choices.")
             return
         self.worker.start(self._document.model)
-        picks = self._picks
-        self._ask(lambda exploration: exploration.restart(picks))
+        picks, shown = self._picks, self.answer
+        if shown is None:
+            self._ask(lambda exploration: exploration.restart(picks))
+        else:  # Back from the editor with the same model: the chain stays.
+            self._ask(
+                lambda e: replace(e.restart(picks), headline=shown.headline, steps=shown.steps)
+            )
 
     def _choose(self, key: int) -> None:
         self._ask(lambda exploration: exploration.choose(key))

@@ -20,7 +20,7 @@ _PAUSE_MS = 500
 _NOTE = (
     "Your model is not changed. Tuples are the feasible combinations that a criterion covers. "
     "A criterion’s frames include Single and Error frames; they are found at quick effort, so "
-    "from pairwise to 6-way a small difference may be chance."
+    "from each-choice to 6-way a small difference may be chance."
 )
 
 _Switch = str | int | None  # None is the model as it is.
@@ -33,6 +33,8 @@ class WhatIfPage(QWidget):
         self._counts: dict[_Switch, dict[Figure, Count]] = {}
         self.job, self._wording = Job(self), Job(self)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        # The job rests for an instant between figures; Stop must not vanish under a click.
+        self._refresh = QTimer(self, singleShot=True, interval=0)
         self.switch = QComboBox()
         self.stop_button = ActionButton(action(self, "Stop", self.job.cancel, icon="stop"))
         self.resume_button = ActionButton(action(self, "Continue", self._count_next, icon="play"))
@@ -43,7 +45,8 @@ class WhatIfPage(QWidget):
         self._pause.timeout.connect(self._start)
         self.switch.currentIndexChanged.connect(self._start)
         self.job.succeeded.connect(self._on_counted)
-        self.job.running_changed.connect(self._show_counts)
+        self.job.running_changed.connect(self._refresh.start)
+        self._refresh.timeout.connect(self._show_counts)
         self._wording.succeeded.connect(self.meaning.setText)
         document.model_changed.connect(self._on_model_changed)
 

@@ -1,0 +1,99 @@
+"""How quickly Why Not? answers and draws a click. Exits with 1 on a miss.
+
+Runs off screen unless QT_QPA_PLATFORM says otherwise, with settings of its own.
+"""
+
+import argparse
+import os
+import random
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+
+from editor import misses, open_model, pause, report, wait_until
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from cpeditor.gui.explorer.page import ExplorerPage
+from cpeditor.gui.kit.jobs import prepare_for_workers
+from cpeditor.gui.window import MainWindow
+
+TARGET_MS = 100
+EVERY = 3  # Picks to each click of another kind.
+KINDS = {
+    "possible": "Pick a choice",
+    "impossible": "Explain an impossible choice",
+    "forced": "Explain a forced choice",
+    "picked": "Unpick a choice",
+}
+
+
+def time_click(page: ExplorerPage, key: int) -> float:
+    board, index = page.board, page.board.index_of(key)
+    board.scrollTo(index)
+    pause(0.02)
+    before, started = page.answer, time.perf_counter()
+    place = board.visualRect(index).center()
+    QTest.mouseClick(board.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    wait_until(lambda: page.answer is not before)
+    page.repaint()
+    return time.perf_counter() - started
+
+
+def click_about(page: ExplorerPage) -> dict[str, list[float]]:
+    """Pick in every column, asking why as reasons arise; then take picks back."""
+    chance, seconds = random.Random(1), defaultdict(list)
+
+    def click_one(status: str, among) -> None:
+        if keys := sorted(key for key in among if page.answer.statuses[key] == status):
+            seconds[status].append(time_click(page, chance.choice(keys)))
+
+    offers = chance.sample(page.answer.offers, len(page.answer.offers))
+    for number, offer in enumerate(offers):
+        click_one("possible", (option.key for option in offer.options))
+        if number % EVERY == 0:
+            click_one("impossible", page.answer.statuses)
+            click_one("forced", page.answer.statuses)
+    for _ in offers[::EVERY]:
+        click_one("picked", page.answer.picks)
+    return seconds
+
+
+def measure(path: Path) -> None:
+    prepare_for_workers(QApplication([]))
+    window = MainWindow()
+    window.resize(1440, 860)
+    window.show()
+    try:
+        open_model(window, path)
+        print(f"{'Milliseconds':<52}{'median':>8}{'worst':>8}{'target':>8}")
+        started, page = time.perf_counter(), ExplorerPage(window.document)
+        window.tabs.setCurrentIndex(window.tabs.addTab(page, "Why Not?"))
+        wait_until(lambda: not page.worker.busy)
+        if not (page.answer and page.answer.offers):
+            raise SystemExit("The model has errors.")
+        page.repaint()
+        print(f"{'Opening the page':<52}{1000 * (time.perf_counter() - started):>8.0f}")
+        for status, seconds in click_about(page).items():
+            report(f"{KINDS[status]}, {len(seconds)} clicks", seconds, TARGET_MS)
+    finally:
+        window.document.history.setClean()
+        window.close()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model", type=Path, help="any model; the target is for gcc.model")
+    path = parser.parse_args().model.resolve()
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = folder
+        measure(path)
+    sys.exit(1 if misses else 0)
+
+
+if __name__ == "__main__":
+    main()

@@ -4,11 +4,12 @@ from dataclasses import dataclass, field, replace
 
 from cpeditor.base.problems import Problem, UsageError, counted
 from cpeditor.base.task import Task
-from cpeditor.logic.compiler import CompiledModel
 from cpeditor.model.elements import Choice, Model, Rule
 from cpeditor.model.suite import Suite
 from cpeditor.review.marks import Meanings
+from cpeditor.review.sentences import Sentences
 from cpeditor.views import diversity
+from cpeditor.views.constraint_graph_layout import Graph, graph_of
 from cpeditor.workflows import surveying
 from cpeditor.workflows.checking import CheckReport, check_model
 from cpeditor.workflows.generating import generate_suite
@@ -32,16 +33,14 @@ class Frames:
 class Contents:
     """`marks` are the review statuses by element id. `left_out` is what was refused for size."""
 
-    compiled: CompiledModel
+    model: Model
+    sentences: Sentences
     checked: CheckReport
     review: Review
     marks: dict[int, str]
+    graph: Graph
     frames: Frames | None = None
     left_out: list[Problem] = field(default_factory=list)
-
-    @property
-    def model(self) -> Model:
-        return self.compiled.model
 
     @property
     def problems(self) -> list[Problem]:
@@ -64,7 +63,8 @@ def gather(
     reviewer = Reviewer(model, task)
     options = Options(criterion).resolved(model) if suite is None else Options()
     checked, review = check_model(model, task), reviewer.review()
-    contents = Contents(reviewer.compiled, checked, review, _marks(model))
+    graph = graph_of(reviewer.compiled)
+    contents = Contents(model, reviewer.sentences, checked, review, _marks(model), graph)
     if checked.has_errors:
         return contents
     left_out: list[Problem] = []
@@ -76,7 +76,7 @@ def gather(
         except UsageError as error:
             refusal = _omission("The frames are", error.problems[0].message)
             return replace(contents, left_out=[refusal])
-        suite, origin = generated.suite, f"Generated for this report. {generated.summary}."
+        suite, origin = generated.suite, f"Generated for this report by {generated.summary}."
     task.check()
     frames = _measured(model, suite, origin, left_out, task)
     task.check()

@@ -1,14 +1,19 @@
 """The report's pictures, always in the light colours. For the main thread."""
 
 import base64
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QApplication
+import pyqtgraph as pg
+from PySide6.QtCore import QBuffer, QEvent, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtWidgets import QApplication, QWidget
 
 from cpeditor.report.contents import Contents, Frames
 from cpeditor.views.colours import LIGHT
+from cpeditor.views.constraint_graph import GraphScene
+from cpeditor.views.constraint_graph_layout import Graph
 from cpeditor.views.coverage_curve import CoverageCurve
 from cpeditor.views.coverage_maps import CategoryMap
 from cpeditor.views.coverage_uses import ChoiceUses
@@ -17,7 +22,11 @@ from cpeditor.views.diversity_points import FrameMap, NearestPlot
 from cpeditor.views.plot import Plot
 
 _WIDTH = 760
-_LOW, _HIGH = 380, 620
+_LOW, _MIDDLE, _HIGH, _PAGE = 340, 460, 600, 860
+_PIXEL_RATIO = 2
+_MOST_GRAPH_PARTS = 12
+# A wider graph is shrunk to this, so that its picture stays of bounded size.
+_WIDEST_GRAPH = 1_500
 
 
 @dataclass(frozen=True)
@@ -38,9 +47,41 @@ class Figure:
 
 def figures(contents: Contents) -> Iterator[Figure]:
     """Each is drawn when it is asked for."""
+    if contents.graph.components:
+        yield from _graph(contents.graph)
     if contents.frames:
         yield from _coverage(contents.frames)
         yield from _diversity(contents.frames)
+
+
+def _graph(graph: Graph) -> Iterator[Figure]:
+    scene = GraphScene(graph, LIGHT, _WIDTH)
+    areas = list(_page_areas(scene))
+    for number, area in enumerate(areas[:_MOST_GRAPH_PARTS], 1):
+        scale = min(1, _WIDEST_GRAPH / area.width())
+        width, height = math.ceil(area.width() * scale), math.ceil(area.height() * scale)
+        image = _blank(width, height)
+        with QPainter(image) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            scene.render(painter, QRectF(0, 0, width, height), area)
+        caption = f"Part {number} of {len(areas)}." if len(areas) > 1 else ""
+        if number == _MOST_GRAPH_PARTS < len(areas):
+            caption += " The rest is left out; the editor shows all of the graph."
+        yield Figure("graph", "Constraint graph", caption, _png(image), width, height)
+
+
+def _page_areas(scene: GraphScene) -> Iterator[QRectF]:
+    """From the top down, each cut where it goes through the fewest labels."""
+    rest, boxes = scene.sceneRect(), [shape.box for shape in scene.shapes.values()]
+    height = _PAGE * rest.width() / _WIDTH
+    while rest.height() > height:
+        lowest = rest.top() + height
+        near = [box for box in boxes if lowest - height / 2 < box.bottom() and box.top() < lowest]
+        cuts = [lowest, *(box.top() - 2 for box in near if box.top() > lowest - height / 2)]
+        cut = min(cuts, key=lambda y: (sum(box.top() <= y <= box.bottom() for box in near), -y))
+        yield QRectF(rest.left(), rest.top(), rest.width(), cut - rest.top())
+        rest.setTop(cut)
+    yield rest
 
 
 def _coverage(frames: Frames) -> Iterator[Figure]:
@@ -51,7 +92,8 @@ def _coverage(frames: Frames) -> Iterator[Figure]:
         caption = "How much is covered once the first frames have been run."
         yield _figure("coverage", CoverageCurve(LIGHT, survey.suite, coverages, {}), _LOW, caption)
     caption = "How many frames hold each choice."
-    yield _figure("coverage", ChoiceUses(LIGHT, columns, survey.uses, survey.valid), _LOW, caption)
+    uses = ChoiceUses(LIGHT, columns, survey.uses, survey.valid)
+    yield _figure("coverage", _unlisted(uses, uses.marks), _MIDDLE, caption)
     for pairs in (each.pairs for each in frames.counts if each.pairs):
         caption = "For every two categories, the share of their possible pairs that is covered."
         height = _LOW if len(columns) <= 6 else _HIGH
@@ -63,9 +105,19 @@ def _diversity(frames: Frames) -> Iterator[Figure]:
         caption = "In how many categories every two frames differ; similar frames are together."
         yield _figure("diversity", DistanceMap(spread, LIGHT), _HIGH, caption)
         caption = "Frames that are alike lie close together."
-        yield _figure("diversity", FrameMap(spread, LIGHT), _LOW, caption)
+        points = FrameMap(spread, LIGHT)
+        yield _figure("diversity", _unlisted(points, points.rings), _LOW, caption)
         caption = "A frame on or under the dashed line nearly repeats another."
-        yield _figure("diversity", NearestPlot(spread, LIGHT), _LOW, caption)
+        nearest = NearestPlot(spread, LIGHT)
+        yield _figure("diversity", _unlisted(nearest, nearest.rings), _LOW, caption)
+
+
+def _unlisted(plot: Plot, selection: pg.ScatterPlotItem) -> Plot:
+    """Nothing is selected on paper, so the legend need not explain it."""
+    for item in plot.scene().items():
+        if isinstance(item, pg.LegendItem):
+            item.removeItem(selection)
+    return plot
 
 
 def _figure(section: str, plot: Plot, height: int, caption: str) -> Figure:
@@ -75,8 +127,24 @@ def _figure(section: str, plot: Plot, height: int, caption: str) -> Figure:
     plot.show()
     plot.grab()
     QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-    figure = Figure(section, plot.title, caption, plot.png(), _WIDTH, height)
+    image = _blank(_WIDTH, height)
+    QWidget.render(plot, image)
+    figure = Figure(section, plot.title, caption, _png(image), _WIDTH, height)
     plot.hide()
     plot.deleteLater()
     QApplication.sendPostedEvents(plot, QEvent.Type.DeferredDelete)
     return figure
+
+
+def _blank(width: int, height: int) -> QImage:
+    """A pixel ratio, unlike a scale, also enlarges legends and symbols."""
+    image = QImage(width * _PIXEL_RATIO, height * _PIXEL_RATIO, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(_PIXEL_RATIO)
+    image.fill(LIGHT.background)
+    return image
+
+
+def _png(image: QImage) -> bytes:
+    buffer = QBuffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())

@@ -8,7 +8,7 @@ _MOST_FRAMES = 500
 _MOST_CELLS = 10_000
 _FEWEST_FRAMES = 10
 # In characters. A longer text is wrapped.
-_PAGE_WIDTH = 96
+_PAGE_WIDTH = 112
 _WIDEST_COLUMN = 22
 _PADDING = 2
 

@@ -30,7 +30,6 @@ def page(contents: Contents, figures: Sequence[Figure], pdf_width: int | None = 
     frames = contents.frames
     return environment.get_template("report.html.j2").render(
         vars(contents),
-        model=contents.model,
         title=title_of(contents.model),
         tally=Counter(contents.marks.values()),
         tables=frame_tables(frames.survey.suite) if frames else [],

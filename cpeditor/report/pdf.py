@@ -4,6 +4,7 @@ from collections.abc import Generator
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
     QColor,
     QFont,
     QGuiApplication,
@@ -15,7 +16,6 @@ from PySide6.QtGui import (
     QTextDocument,
     QTextFormat,
 )
-from PySide6.QtGui import QAbstractTextDocumentLayout as Layout
 
 # In pixels, which the painter scales to the sheet.
 TEXT_WIDTH = 760
@@ -72,12 +72,14 @@ def _keep_headings_with_their_text(document: QTextDocument) -> Generator[None, N
             if is_parted or top % _TEXT_HEIGHT > _TEXT_HEIGHT - _ROOM_FOR_A_HEADING:
                 style.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
                 QTextCursor(block).setBlockFormat(style)
+                # Qt's own partial layout loses the text that follows.
+                document.setPageSize(document.pageSize())
             yield
         block = block.next()
 
 
 def _draw_text(painter: QPainter, document: QTextDocument, number: int) -> None:
-    context = Layout.PaintContext()
+    context = QAbstractTextDocumentLayout.PaintContext()
     context.clip = QRectF(0, number * _TEXT_HEIGHT, TEXT_WIDTH, _TEXT_HEIGHT)
     painter.save()
     painter.translate(0, -number * _TEXT_HEIGHT)

@@ -117,7 +117,7 @@ class TreeScene(Diagram):
         self._draw_key(painter)
         painter.restore()
 
-    def _under(self, point: QPointF) -> list[Branch]:
+    def _under(self, point: QPointF) -> Sequence[Branch]:
         is_hidden = point.x() - self.corner.x() < _GUTTER
         return [] if is_hidden else _between(self._twigs, point.x(), point.x())[:1]
 

@@ -22,7 +22,7 @@ from cpeditor.views.diagram import Diagram, Target, lettering, one_line
 _MARGIN, _PADDING, _LAYER_GAP, _ROW_GAP, _ARROW = 12, 10, 40, 10, 7
 _LINE_LETTERS, _MOST_LINES, _MOST_TOLD = 18, 3, 8
 _NOTCH = 6
-_FADED = 0.3
+_FADED = 0.45
 # The name in the legend, and the place of the colour in the palette's series.
 _KINDS = {
     "category": ("Category", 0),
@@ -152,7 +152,7 @@ class GraphScene(Diagram):
         leaving = start + QPointF(way * self._lanes[joint], 0)
         arriving = end - QPointF(way * (self._lanes[category] + _ARROW), 0)
         bend = QPointF((arriving.x() - leaving.x()) / 2, 0)
-        path = QPainterPath(start - QPointF(way * _NOTCH, 0))
+        path = QPainterPath(start - QPointF(way * _NOTCH * (joint.kind == "inputs"), 0))
         path.lineTo(leaving)
         path.cubicTo(leaving + bend, arriving - bend, arriving)
         path.lineTo(end)

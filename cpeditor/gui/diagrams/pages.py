@@ -40,7 +40,7 @@ class _DiagramPage(PlotFrame):
         for text, icon, tip, run in (
             ("Zoom Out", "magnify-minus-outline", "-", lambda: self._zoom(1 / ZOOM_STEP)),
             ("Zoom In", "magnify-plus-outline", "+", lambda: self._zoom(ZOOM_STEP)),
-            ("Fit", "fit-to-screen-outline", "0", lambda: self.canvas and self.canvas.fit()),
+            ("Fit", "fit-to-screen-outline", "0", self._fit),
         ):
             button = self.buttons[text] = QToolButton(autoRaise=True)
             button.setDefaultAction(action(self, text, run, icon=icon))
@@ -97,6 +97,10 @@ class _DiagramPage(PlotFrame):
     def _zoom(self, factor: float) -> None:
         if self.canvas:
             self.canvas.zoom_by(factor)
+
+    def _fit(self) -> None:
+        if self.canvas:
+            self.canvas.fit()
 
     def _on_loaded(self) -> None:
         self._is_fresh = True

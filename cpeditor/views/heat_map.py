@@ -19,6 +19,7 @@ CellText = Callable[[int, int], str]
 _NAME_WIDTH = 110
 _TITLE_ROOM = 26
 _MOST_LEVEL_NAMES = 5
+_BAND_ROWS = 32  # Few enough for the arithmetic to stay in the processor's cache.
 _LEAST_PIXELS = 600  # Viewers of SVG blur a small image when they enlarge it.
 
 
@@ -99,15 +100,12 @@ class HeatMap(Plot):
         low, high = levels[0], levels[1] if levels[1] > levels[0] else levels[0] + 1
         table = colour_map.getLookupTable(nPts=255, alpha=False)
         table = np.vstack([table, pg.mkColor(colours.blank).getRgb()[:3]]).astype(np.uint8)
-        shades = np.clip((values - low) / (high - low), 0, 1) * 254  # Only `high` gets the last.
-        pixels = table[np.nan_to_num(shades, nan=255).astype(np.uint8)]
-        enlarged = pixels.repeat(max(1, _LEAST_PIXELS // height), 0)
-        enlarged = enlarged.repeat(max(1, _LEAST_PIXELS // width), 1)
-        image = pg.ImageItem(enlarged, axisOrder="row-major", levels=(0, 255))
+        shades = _shades(values, low, high)
+        image = pg.ImageItem(_enlarged(shades), axisOrder="row-major", levels=(0, 255), lut=table)
         image.setRect(0, 0, width, height)
         self._outline = QGraphicsPathItem()
         self._outline.setPen(pg.mkPen(colours.selection, width=3))
-        for item in (image, _Writing(pixels, text, colours), self._outline):
+        for item in (image, _Writing(shades, table, text, colours), self._outline):
             self.plotItem.addItem(item)
         box = self.plotItem.vb
         box.invertY()
@@ -142,15 +140,38 @@ class HeatMap(Plot):
         return min(int(y), self.shape[0] - 1), min(int(x), self.shape[1] - 1)
 
 
+def _shades(values: NDArray[Any], low: float, high: float) -> NDArray[np.uint8]:
+    """Positions in the colour table. Only `high` gets 254, and 255 is blank."""
+    shades = np.empty(values.shape, np.uint8)
+    for top in range(0, len(values), _BAND_ROWS):
+        band = np.clip((values[top : top + _BAND_ROWS] - low) / (high - low), 0, 1) * 254
+        shades[top : top + _BAND_ROWS] = np.fmin(band, 255)  # Of NaN and 255, it takes 255.
+    return shades
+
+
+def _enlarged(shades: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    for axis, length in enumerate(shades.shape):
+        if (factor := _LEAST_PIXELS // length) > 1:
+            shades = shades.repeat(factor, axis)
+    return shades
+
+
 class _Writing(pg.GraphicsObject):  # type: ignore[misc]
     """Borders and text for the cells in view, at the screen's scale."""
 
-    def __init__(self, pixels: NDArray[np.uint8], text: CellText | None, colours: Palette) -> None:
+    def __init__(
+        self,
+        shades: NDArray[np.uint8],
+        table: NDArray[np.uint8],
+        text: CellText | None,
+        colours: Palette,
+    ) -> None:
         super().__init__()
-        self._pixels, self._text, self._border = pixels, text, QColor(colours.background)
+        self._shades, self._table = shades, table
+        self._text, self._border = text, QColor(colours.background)
 
     def boundingRect(self) -> QRectF:
-        return QRectF(0, 0, self._pixels.shape[1], self._pixels.shape[0])
+        return QRectF(0, 0, self._shades.shape[1], self._shades.shape[0])
 
     def paint(self, painter: QPainter, *_: object) -> None:
         painter.setFont(QApplication.font())
@@ -166,5 +187,5 @@ class _Writing(pg.GraphicsObject):  # type: ignore[misc]
                 painter.drawRect(cell)
                 text = self._text(row, column) if self._text else ""
                 if text and metrics.horizontalAdvance(text) < cell.width():
-                    painter.setPen(QColor(ink_on(*self._pixels[row, column].tolist())))
+                    painter.setPen(QColor(ink_on(*self._table[self._shades[row, column]].tolist())))
                     painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, text)

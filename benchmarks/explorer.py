@@ -70,8 +70,10 @@ def measure(path: Path) -> None:
     try:
         open_model(window, path)
         print(f"{'Milliseconds':<52}{'median':>8}{'worst':>8}{'target':>8}")
-        started, page = time.perf_counter(), ExplorerPage(window.document)
-        window.tabs.setCurrentIndex(window.tabs.addTab(page, "Why Not?"))
+        started, review = time.perf_counter(), window.review
+        review.setCurrentIndex([*map(review.tabText, range(review.count()))].index("Why Not?"))
+        window.tabs.setCurrentWidget(review)
+        page = review.page
         wait_until(lambda: not page.worker.busy)
         if not (page.answer and page.answer.offers):
             raise SystemExit("The model has errors.")

@@ -3,8 +3,6 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from cpeditor.gui.explorer.page import ExplorerPage
-from cpeditor.gui.what_if.page import WhatIfPage
 from cpeditor.model import edits
 
 SHOP = """
@@ -23,17 +21,18 @@ CONTRADICTION = f"""{SHOP}  - {{name: Vouchers only, rule: pay == "voucher"}}
 BROKEN = f"{SHOP}  - {{rule: nothing == 1}}\n"
 
 
-def show(user, kind, text):
+def show(user, title, text):
     user.open(user.write(text))
-    page, tabs = kind(user.document), user.window.tabs
-    tabs.setCurrentIndex(tabs.addTab(page, "Page"))
     user.activate()
-    return page
+    review = user.window.review
+    review.setCurrentIndex([*map(review.tabText, range(review.count()))].index(title))
+    user.window.tabs.setCurrentWidget(review)
+    return review.page
 
 
 class Exploring:
     def __init__(self, user, text=SHOP):
-        self.user, self.page = user, show(user, ExplorerPage, text)
+        self.user, self.page = user, show(user, "Why Not?", text)
         self.settle()
 
     def settle(self):
@@ -86,7 +85,7 @@ def test_a_chain_leads_to_the_editor_and_is_there_on_return(user):
     assert user.document.selection == (user.document.model.rules[1].id,)
     assert not why.page.isVisible()
     assert not why.page.worker.job.running
-    user.window.tabs.setCurrentWidget(why.page)
+    user.window.tabs.setCurrentWidget(user.window.review)
     why.settle()
     assert len(why.titles()) == 2
     why.click("small")
@@ -167,7 +166,7 @@ def figures(user, page, switch):
 
 
 def test_what_if_shows_both_sides_and_leaves_the_model_alone(user):
-    page = show(user, WhatIfPage, SHOP)
+    page = show(user, "What If", SHOP)
     model = user.document.model
     user.click(page.stop_button)
     user.wait(page.resume_button.isVisible)
@@ -192,6 +191,6 @@ def test_what_if_shows_both_sides_and_leaves_the_model_alone(user):
 
 
 def test_what_if_shows_the_way_out_of_a_contradiction(user):
-    page = show(user, WhatIfPage, CONTRADICTION)
+    page = show(user, "What If", CONTRADICTION)
     assert figures(user, page, "Vans only")["Feasible frames"] == ["refused", "2", ""]
     assert page.trouble.text().startswith("As it is: ")

@@ -92,7 +92,8 @@ class Board(QTableView):
     chosen = Signal(int)  # An option's key.
 
     def __init__(self) -> None:
-        super().__init__(showGrid=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False)
+        self.setTabKeyNavigation(False)
         self.items = _Items(self)
         self.offers: Sequence[Offer] = ()
         self._chip_width = _WIDEST_CHIP

@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QPageLayout,
     QPageSize,
     QPainter,
+    QPalette,
     QPdfWriter,
     QTextCursor,
     QTextDocument,
@@ -80,6 +81,7 @@ def _keep_headings_with_their_text(document: QTextDocument) -> Generator[None, N
 
 def _draw_text(painter: QPainter, document: QTextDocument, number: int) -> None:
     context = QAbstractTextDocumentLayout.PaintContext()
+    context.palette = QPalette(QColor("white"))  # Not the editor's, which may be dark.
     context.clip = QRectF(0, number * _TEXT_HEIGHT, TEXT_WIDTH, _TEXT_HEIGHT)
     painter.save()
     painter.translate(0, -number * _TEXT_HEIGHT)

@@ -94,7 +94,7 @@ class Document(QObject):
         self.show(State(opened.model))
         self.loaded.emit()
 
-    def load_suite(self, suite: Suite, summary: str, is_current: bool) -> None:
+    def load_suite(self, suite: Suite, summary: str) -> None:
         """The opened model's stored suite arrives late, and counts as having always been there."""
         assert self.opened
         first = self.opened.model
@@ -103,7 +103,7 @@ class Document(QObject):
             if state.suite is not None:
                 return state
             renamed = suite_after_renames(suite, first, state.model)
-            return State(state.model, renamed, summary, first if is_current else None)
+            return State(state.model, renamed, summary)
 
         self._rewrite_history(with_suite)
 

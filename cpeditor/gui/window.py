@@ -21,6 +21,7 @@ from cpeditor.gui.diversity.panel import DiversityPanel
 from cpeditor.gui.docks import Area, Docks
 from cpeditor.gui.document import Document
 from cpeditor.gui.edit_commands import EditCommands
+from cpeditor.gui.export.report import ReportCommand
 from cpeditor.gui.files.autosave import Autosave, offer_recovery
 from cpeditor.gui.files.change_notice import ChangeNotice
 from cpeditor.gui.files.commands import FileCommands, recent_files
@@ -52,6 +53,7 @@ class MainWindow(QMainWindow):
         self.document = document = Document(self)
         self.files = FileCommands(document, self)
         self.autosave = Autosave(document, self.files.keeper, self)
+        self.report_command = ReportCommand(document, self)
         self.editing = EditCommands(document, self)
 
         self.outline = OutlinePanel(document)
@@ -183,6 +185,7 @@ class MainWindow(QMainWindow):
         fill(file, [files.recent_menu, files.examples_menu, None])
         fill(file, [files.save_action, files.save_as_action, None])
         fill(file, [files.import_action, self.frames.export_action])
+        fill(file, [self.report_command.action])
         fill(file, [None, close, leave])
 
         edit = self._add_menu("&Edit", editing.undo_action, editing.redo_action, None)

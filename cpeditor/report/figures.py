@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import pyqtgraph as pg
-from PySide6.QtCore import QBuffer, QEvent, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QApplication
 
 from cpeditor.report.contents import Contents, Frames
 from cpeditor.views.colours import LIGHT
@@ -19,11 +19,11 @@ from cpeditor.views.coverage_maps import CategoryMap
 from cpeditor.views.coverage_uses import ChoiceUses
 from cpeditor.views.diversity_matrix import DistanceMap
 from cpeditor.views.diversity_points import FrameMap, NearestPlot
+from cpeditor.views.pictures import as_png, sharp_image
 from cpeditor.views.plot import Plot
 
 _WIDTH = 760
 _LOW, _MIDDLE, _HIGH, _PAGE = 340, 460, 600, 860
-_PIXEL_RATIO = 2
 _MOST_GRAPH_PARTS = 12
 # A wider graph is shrunk to this, so that its picture stays of bounded size.
 _WIDEST_GRAPH = 1_500
@@ -60,14 +60,14 @@ def _graph(graph: Graph) -> Iterator[Figure]:
     for number, area in enumerate(areas[:_MOST_GRAPH_PARTS], 1):
         scale = min(1, _WIDEST_GRAPH / area.width())
         width, height = math.ceil(area.width() * scale), math.ceil(area.height() * scale)
-        image = _blank(width, height)
+        image = sharp_image(QSize(width, height), LIGHT.background)
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             scene.render(painter, QRectF(0, 0, width, height), area)
         caption = f"Part {number} of {len(areas)}." if len(areas) > 1 else ""
         if number == _MOST_GRAPH_PARTS < len(areas):
             caption += " The rest is left out; the editor shows all of the graph."
-        yield Figure("graph", "Constraint graph", caption, _png(image), width, height)
+        yield Figure("graph", "Constraint graph", caption, as_png(image), width, height)
 
 
 def _page_areas(scene: GraphScene) -> Iterator[QRectF]:
@@ -127,24 +127,8 @@ def _figure(section: str, plot: Plot, height: int, caption: str) -> Figure:
     plot.show()
     plot.grab()
     QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-    image = _blank(_WIDTH, height)
-    QWidget.render(plot, image)
-    figure = Figure(section, plot.title, caption, _png(image), _WIDTH, height)
+    figure = Figure(section, plot.title, caption, plot.png(), _WIDTH, height)
     plot.hide()
     plot.deleteLater()
     QApplication.sendPostedEvents(plot, QEvent.Type.DeferredDelete)
     return figure
-
-
-def _blank(width: int, height: int) -> QImage:
-    """A pixel ratio, unlike a scale, also enlarges legends and symbols."""
-    image = QImage(width * _PIXEL_RATIO, height * _PIXEL_RATIO, QImage.Format.Format_RGB32)
-    image.setDevicePixelRatio(_PIXEL_RATIO)
-    image.fill(LIGHT.background)
-    return image
-
-
-def _png(image: QImage) -> bytes:
-    buffer = QBuffer()
-    image.save(buffer, "PNG")  # type: ignore[call-overload]
-    return bytes(buffer.data().data())

@@ -2,15 +2,14 @@
 
 import math
 
-from PySide6.QtCore import QBuffer, QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFont, QImage, QPaintDevice, QPainter
-from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsScene
 
 from cpeditor.base.problems import Place
 from cpeditor.views.colours import Palette
+from cpeditor.views.pictures import PIXEL_RATIO, as_png, as_svg
 
-_PNG_SCALE = 2
 _MOST_PIXELS = 40_000_000
 _LONGEST_SIDE = 32_000  # Qt paints no further than 2**15.
 
@@ -42,27 +41,16 @@ class Diagram(QGraphicsScene):
     def png(self) -> bytes:
         size = self.sceneRect().size()
         scale = min(
-            _PNG_SCALE,
+            PIXEL_RATIO,
             math.sqrt(_MOST_PIXELS / (size.width() * size.height())),
             _LONGEST_SIDE / max(size.width(), size.height()),
         )
         image = QImage((size * scale).toSize(), QImage.Format.Format_RGB32)
         self._draw_on(image)
-        buffer = QBuffer()
-        image.save(buffer, "PNG")  # type: ignore[call-overload]
-        return bytes(buffer.data().data())
+        return as_png(image)
 
     def svg(self) -> bytes:
-        size = self.sceneRect().size().toSize()
-        buffer, generator = QBuffer(), QSvgGenerator()
-        generator.setOutputDevice(buffer)
-        generator.setSize(size)
-        generator.setViewBox(QRectF(0, 0, size.width(), size.height()))
-        generator.setResolution(96)
-        generator.setTitle(self.title)
-        generator.setDescription("")
-        self._draw_on(generator)
-        return bytes(buffer.data().data())
+        return as_svg(self._draw_on, self.sceneRect().size().toSize(), self.title, dpi=96)
 
     def _draw_on(self, device: QPaintDevice) -> None:
         target = QRectF(0, 0, device.width(), device.height())

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QBuffer, QEvent, QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QImage, QMouseEvent, QPaintDevice, QPainter, QWheelEvent
-from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QApplication, QToolTip
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPaintDevice, QPainter, QWheelEvent
+from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from cpeditor.views.colours import Palette
+from cpeditor.views.pictures import as_png, as_svg, sharp_image
 
-_PNG_SCALE = 2
 _MOST_SINGLE_STEPS = 12
 
 
@@ -84,22 +83,13 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         return position
 
     def png(self) -> bytes:
-        image = QImage(self.size() * _PNG_SCALE, QImage.Format.Format_RGB32)
-        self._draw_on(image)
-        buffer = QBuffer()
-        image.save(buffer, "PNG")  # type: ignore[call-overload]
-        return bytes(buffer.data().data())
+        image = sharp_image(self.size(), self.colours.background)
+        QWidget.render(self, image)
+        return as_png(image)
 
     def svg(self) -> bytes:
         """pyqtgraph's own exporter fails on this version of Qt."""
-        buffer, generator = QBuffer(), QSvgGenerator()
-        generator.setOutputDevice(buffer)
-        generator.setSize(self.size())
-        generator.setViewBox(self.rect())
-        generator.setResolution(self.logicalDpiX())
-        generator.setTitle(self.title)
-        self._draw_on(generator)
-        return bytes(buffer.data().data())
+        return as_svg(self._draw_on, self.size(), self.title, self.logicalDpiX())
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):

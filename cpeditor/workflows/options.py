@@ -26,6 +26,8 @@ ERROR_MODE_HELP = {
     "none": "No Error frames.",
 }
 
+# Those whose size says something: that of `random` is whatever is asked for.
+COMPARED = tuple(criterion for criterion in CRITERIA if criterion != "random")
 METRICS = ("hamming", "ncd")
 PARTS = ("choices", "inputs", "expected")
 ORDERS = ("coverage", "diversity")

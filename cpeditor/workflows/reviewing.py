@@ -55,7 +55,15 @@ class Reviewer:
 
     def picks(self, texts: Iterable[str]) -> list[Cell]:
         """From `COLUMN=CHOICE`, where either name may itself hold `=`. Raises UsageError."""
-        columns = Spellings({each.name: each.category.aliases for each in self.compiled.columns})
+        # Sentences call a parameter's only category by the parameter's name.
+        only = {
+            c.name: [c.parameter.name]
+            for c in self.compiled.columns
+            if not c.parameter.categories[1:]
+        }
+        columns = Spellings(
+            {c.name: (*only.get(c.name, ()), *c.category.aliases) for c in self.compiled.columns}
+        )
         picked: dict[int, int] = {}
         for text in texts:
             splits = [(text[:i], text[i + 1 :]) for i, sign in enumerate(text) if sign == "="]

@@ -5,8 +5,8 @@ from typing import Literal
 
 from cpeditor.base.problems import ModelError, counted, magnitude
 from cpeditor.base.task import Task
-from cpeditor.model.elements import CRITERIA, STRENGTHS, Model
-from cpeditor.workflows.options import Options
+from cpeditor.model.elements import STRENGTHS, Model
+from cpeditor.workflows.options import COMPARED, Options
 
 Count = int | str  # A number, or else why there is none.
 
@@ -21,7 +21,6 @@ class Figure:
 
 FEASIBLE = Figure(None)
 # `random` gives as many frames as it is asked for.
-COMPARED = tuple(criterion for criterion in CRITERIA if criterion != "random")
 QUICKEST_FIRST = (
     FEASIBLE,
     *(Figure(criterion) for criterion in COMPARED if criterion not in STRENGTHS),

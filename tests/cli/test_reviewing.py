@@ -60,3 +60,8 @@ def test_diff_lists_choices_and_pairs(cli, write):
 def test_check_warns_of_an_agreement_to_another_meaning(cli, write):
     rule = "constraints: [{rule: 'true', review: {status: agreed, of: abc}}]"
     assert "has changed since it was agreed" in cli("check", write(ACCOUNTS.read_text() + rule)).out
+
+
+def test_a_parameter_stands_for_its_only_category(cli):
+    result = cli("explain", MODELS / "next_date.yaml", "day=30th", "month=February")
+    assert result.out.startswith("Impossible: day.Range = '30th' and month.Length = 'February'")

@@ -1,11 +1,9 @@
 import pytest
 
-from cpeditor.gui.export.report import ReportCommand
-
 
 @pytest.fixture
 def export(user, window):
-    command = window.findChild(ReportCommand) or ReportCommand(user.document, window)
+    command = window.report_command
 
     def to(name):
         command.action.trigger()

@@ -8,7 +8,8 @@ from cpeditor.workflows.checking import check_model
 
 
 @pytest.mark.parametrize(
-    ("what", "frames"), [("selectors", 2 * 4 * 4), ("singles", 25 + 8), ("errors", 3 * (2 * 6 * 6 - 7))]
+    ("what", "frames"),
+    [("selectors", 2 * 4 * 4), ("singles", 25 + 8), ("errors", 3 * (2 * 6 * 6 - 7))],
 )
 def test_frames_of_next_date_with_something_switched_off(what, frames):
     model = switched_off(cpeditor.load(examples()["next_date"]), what)

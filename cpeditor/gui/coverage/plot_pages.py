@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from cpeditor.gui.coverage.measurement import Measurement
-from cpeditor.gui.frames.comparison import COMPARED
 from cpeditor.gui.kit.plot_frame import PlotFrame
 from cpeditor.model.elements import STRENGTHS
 from cpeditor.views.colours import Palette
+from cpeditor.workflows.options import COMPARED
 
 if TYPE_CHECKING:
     from cpeditor.views.plot import Plot

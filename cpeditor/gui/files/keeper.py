@@ -161,7 +161,7 @@ class Keeper(QObject):
         # Frames generated meanwhile know nothing of the file's, so saving them must ask first.
         if self._document.suite is None:
             self.storage.seen[stored.path] = Seen(stored.digest, stored.suite)
-        self._document.load_suite(stored.suite, stored.summary, is_current=False)
+        self._document.load_suite(stored.suite, stored.summary)
         self._resume()
 
     def _on_suite_failed(self, error: Error) -> None:

@@ -25,15 +25,14 @@ from cpeditor.gui.kit.indexes import Index
 from cpeditor.gui.kit.jobs import Job
 from cpeditor.gui.kit.theme import Tone
 from cpeditor.gui.kit.widgets import ActionButton, action, label, tooltip
-from cpeditor.model.elements import CRITERIA, Model
+from cpeditor.model.elements import Model
 from cpeditor.model.tree import generate_alike
-from cpeditor.workflows.options import CRITERION_HELP, Options
+from cpeditor.workflows.options import COMPARED, CRITERION_HELP, Options
 
 if TYPE_CHECKING:
     from cpeditor.workflows.comparing import Tally
 
 # `random` gives as many frames as it is asked for.
-COMPARED = tuple(criterion for criterion in CRITERIA if criterion != "random")
 _QUICKEST_FIRST = sorted(COMPARED, key=lambda criterion: criterion.endswith("-way"))
 _HEADERS = ("Criterion", "Ordinary", "Single", "Error", "Total", "Size (logarithmic)")
 _BAR = len(_HEADERS) - 1

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from cpeditor.base.problems import magnitude
 from cpeditor.gui.kit.widgets import tooltip
-from cpeditor.workflows.options import CRITERION_HELP
-from cpeditor.workflows.what_if import COMPARED, QUICKEST_FIRST, Count, Figure, difference
+from cpeditor.workflows.options import COMPARED, CRITERION_HELP
+from cpeditor.workflows.what_if import QUICKEST_FIRST, Count, Figure, difference
 
 _ROWS = (None, *COMPARED)
 _UNITS = {"frames": "Frames", "tuples": "Tuples"}

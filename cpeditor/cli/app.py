@@ -10,7 +10,7 @@ import typer
 
 from cpeditor.base.problems import Error, ModelError, Problem, UsageError
 from cpeditor.base.task import Stopped
-from cpeditor.cli import check, coverage, diff, diversity, explain, generate, order, report
+from cpeditor.cli import check, convert, coverage, diff, diversity, explain, generate, order, pict, report
 from cpeditor.cli.arguments import FINDINGS, INTERRUPTED, USAGE, find_model
 from cpeditor.cli.terminal import say
 
@@ -23,6 +23,8 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "explain": explain.command,
     "diff": diff.command,
     "report": report.command,
+    "convert": convert.command,
+    "pict": pict.command,
 }
 
 app = typer.Typer(
@@ -32,7 +34,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for name, command in COMMANDS.items():
-    app.command(name)(command)
+    app.command(name, context_settings=pict.SETTINGS if name == "pict" else None)(command)
 
 
 def _show_version(wanted: bool) -> None:

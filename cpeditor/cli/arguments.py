@@ -7,6 +7,7 @@ import typer
 
 from cpeditor.base.problems import Problem, UsageError, quoted, suggestion
 from cpeditor.base.resources import examples
+from cpeditor.cli.terminal import say
 
 if TYPE_CHECKING:
     from cpeditor.model.elements import Model
@@ -64,9 +65,17 @@ OverOption = Annotated[
 ]
 
 
-def open_both(model: Path, source_format: str | None, suite: Path) -> tuple["Model", "Suite"]:
-    from cpeditor.formats.suite_reader import read_suite
+def open_noting_losses(model: Path, source_format: str | None) -> "Model":
+    """For the commands that do not list a model's warnings anyway."""
     from cpeditor.workflows.opening import open_model
 
     opened = open_model(model, source_format).model
+    say(*opened.import_warnings)
+    return opened
+
+
+def open_both(model: Path, source_format: str | None, suite: Path) -> tuple["Model", "Suite"]:
+    from cpeditor.formats.suite_reader import read_suite
+
+    opened = open_noting_losses(model, source_format)
     return opened, read_suite(opened, suite)

@@ -8,7 +8,7 @@ from typer import Argument
 
 from cpeditor.base.problems import magnitude, quoted
 from cpeditor.base.task import Task
-from cpeditor.cli.arguments import FromOption, find_model
+from cpeditor.cli.arguments import FromOption, find_model, open_noting_losses
 from cpeditor.cli.terminal import emit_lines, run_task
 
 if TYPE_CHECKING:
@@ -23,10 +23,9 @@ def command(
     """List the choices added and removed, and the pairs newly allowed or forbidden."""
 
     def work(task: Task) -> "Difference":
-        from cpeditor.workflows.opening import open_model
         from cpeditor.workflows.reviewing import compare_models
 
-        before, after = (open_model(path, source_format).model for path in (old, new))
+        before, after = (open_noting_losses(path, source_format) for path in (old, new))
         return compare_models(before, after, task)
 
     emit_lines(_lines(run_task(work)))

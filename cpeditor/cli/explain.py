@@ -7,7 +7,7 @@ from typer import Argument
 
 from cpeditor.base.problems import listed
 from cpeditor.base.task import Task
-from cpeditor.cli.arguments import FromOption, ModelArgument
+from cpeditor.cli.arguments import FromOption, ModelArgument, open_noting_losses
 from cpeditor.cli.terminal import emit_lines, run_task
 
 if TYPE_CHECKING:
@@ -25,10 +25,9 @@ def command(
     """Say whether some choices can be together: why not, or else what follows from them."""
 
     def work(task: Task) -> list[str]:
-        from cpeditor.workflows.opening import open_model
         from cpeditor.workflows.reviewing import Reviewer
 
-        reviewer = Reviewer(open_model(model, source_format).model, task)
+        reviewer = Reviewer(open_noting_losses(model, source_format), task)
         reviewer.require_frames()
         return list(_lines(reviewer, reviewer.picks(picks)))
 

@@ -62,6 +62,8 @@ def command(
     if prune and keep is None:
         raise UsageError(Problem("--prune removes rows of a kept suite.", "Add --keep SUITE."))
 
+    is_pruned = prune or keep is None  # Tests that the model's own file holds stay there.
+
     def work(task: Task) -> tuple["Generated", bytes | None]:
         from cpeditor.formats.suite_reader import read_suite
         from cpeditor.workflows.exporting import choose_format, export_suite, render_export
@@ -69,14 +71,15 @@ def command(
         from cpeditor.workflows.opening import open_model
         from cpeditor.workflows.options import Options
 
-        opened = open_model(model, source_format).model
+        file = open_model(model, source_format)
+        opened = file.model
         chosen = choose_format(opened, output, export_format, template)
         if chosen.is_binary and output is None and sys.stdout.isatty():
             cause = "A workbook cannot be shown in a terminal."
             raise UsageError(Problem(cause, f"Add -o FILE{chosen.suffix}."))
         options = Options(criterion, seed, effort, errors, count, time_limit)
-        kept = read_suite(opened, keep) if keep else None
-        generated = generate_suite(opened, options, task, kept, prune)
+        kept = read_suite(opened, keep) if keep else file.kept
+        generated = generate_suite(opened, options, task, kept, is_pruned)
         suite, finishing = generated.suite, task.carried_on()
         if output is None:
             return generated, render_export(chosen, opened, suite, None, finishing)
@@ -87,5 +90,5 @@ def command(
     if data is not None:
         emit(data)
     pruned = (replace(each, severity="warning", fix="It was pruned.") for each in generated.invalid)
-    say(*generated.suite.warnings, *(pruned if prune else generated.invalid), generated.summary)
-    raise Exit(FINDINGS if generated.invalid and not prune else 0)
+    say(*generated.suite.warnings, *(pruned if is_pruned else generated.invalid), generated.summary)
+    raise Exit(FINDINGS if generated.invalid and not is_pruned else 0)

@@ -39,6 +39,25 @@ def read_table(path: Path, is_known: Callable[[str], bool]) -> Table | None:
     return _read_separated(path, known)
 
 
+def read_any_table(path: Path) -> Table | None:
+    """With no names to go by, the header is the first of the fullest early rows."""
+
+    def filled(line: Line) -> int:
+        return sum(bool(cell.strip()) for cell in line[1])
+
+    if path.suffix.lower() in _WORKBOOK_SUFFIXES:
+        return _read_sheet(path, filled, bool)
+    text = read_text(path).text
+    csv.field_size_limit(limits.FILE_BYTES)
+
+    def rows_split(separator: str) -> int:
+        early = islice(_lines(text, separator, strict=False), _HEADER_WITHIN_ROWS)
+        return sum(len(cells) > 1 for _, cells in early)
+
+    # On a tie the comma loses, since it is the likeliest within a cell.
+    return _read_separated(path, filled, max("\t;,|", key=rows_split))
+
+
 def _read_sheet(
     path: Path, known: Callable[[Line], int], is_known: Callable[[str], bool]
 ) -> Table | None:
@@ -104,7 +123,9 @@ def _unusable_cells(table: Table, path: Path, is_known: Callable[[str], bool]) -
                 yield Problem(cause, fix, "warning", path, number)
 
 
-def _read_separated(path: Path, known: Callable[[Line], int]) -> Table | None:
+def _read_separated(
+    path: Path, known: Callable[[Line], int], separators: str = _SEPARATORS
+) -> Table | None:
     text = read_text(path).text
     csv.field_size_limit(limits.FILE_BYTES)
 
@@ -112,7 +133,7 @@ def _read_separated(path: Path, known: Callable[[Line], int]) -> Table | None:
         early = islice(_lines(text, separator, strict=False), _HEADER_WITHIN_ROWS)
         return max(map(known, early), default=0)
 
-    separator = max(_SEPARATORS, key=best)
+    separator = max(separators, key=best)
     if not best(separator):
         return None
     header = max(islice(_lines(text, separator, strict=False), _HEADER_WITHIN_ROWS), key=known)[1]

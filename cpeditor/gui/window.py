@@ -185,7 +185,7 @@ class MainWindow(QMainWindow):
         fill(file, [files.recent_menu, files.examples_menu, None])
         fill(file, [files.save_action, files.save_as_action, None])
         fill(file, [files.import_action, self.frames.export_action])
-        fill(file, [self.report_command.action])
+        fill(file, [self.report_command.action, files.model_export.menu])
         fill(file, [None, close, leave])
 
         edit = self._add_menu("&Edit", editing.undo_action, editing.redo_action, None)

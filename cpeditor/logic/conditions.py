@@ -202,6 +202,17 @@ class ConditionReader:
         pairs = zip(self._columns[c].choices, self._numbers(c), strict=True)
         return next((choice.name for choice, n in pairs if n is None and not choice.error), None)
 
+    def _count(self, node: tree.Name) -> Cases:
+        """How many of a frame's choices have the property."""
+        if node.text not in self._holders:
+            fix = suggestion(node.text, self._holders, "Add it to a choice's `properties`.")
+            raise node.error(f"No choice has the property {quoted(node.text)}.", fix)
+        total: Cases = {Fraction(0): TRUE}
+        for c, holders in self._holders[node.text].items():
+            values = range(len(self._columns[c].choices) + self._columns[c].can_be_blank)
+            total = _calculated(total, "+", _cases(c, [int(v in holders) for v in values]), node)
+        return total
+
     def _numeric(self, node: Node) -> Cases:
         match node:
             case tree.Number(text):
@@ -214,6 +225,8 @@ class ConditionReader:
                     cause = f"{quoted(name)} is not numeric: its choice {quoted(word)} is text."
                     raise node.error(cause, "List choices with `in`, or mark it `ordered: true`.")
                 return _cases(c, self._numbers(c))
+            case tree.Call((tree.Name() as name_node,), "count", False):
+                return self._count(name_node)
             case tree.Arithmetic() if "**" not in node.operators:
                 cases = self._numeric(node.operands[0])
                 for sign, operand in node.steps():

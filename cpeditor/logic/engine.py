@@ -1,6 +1,6 @@
 """The constraint engine: a compiled model split into independent components."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -42,8 +42,20 @@ class Engine:
     def inexact(self) -> set[Component]:
         """Components whose `where` conditions may exclude ordinary frames that no lemma names."""
         self.task.report("Solving input conditions")
-        unfinished = (group for group in self._demand_groups if not self._explore(group))
+        unfinished = (
+            group
+            for group in self._demand_groups
+            if not self._explore(group, self.compiled.ordinary_values)
+        )
         return {self.component_of[group[0].cell[0]] for group in unfinished}
+
+    def learn_every_clash(self) -> bool:
+        """Those of Single and Error choices too; False if there were too many."""
+        sizes = self.compiled.sizes
+        explored = [
+            self._explore(group, lambda c: range(sizes[c])) for group in self._demand_groups
+        ]
+        return all(explored)
 
     def breaking(self, constraint: Constraint) -> Query:
         """The parts that break this constraint and obey the others."""
@@ -85,8 +97,8 @@ class Engine:
             self.task.check()
             yield Component(compiled, *contents, self.inputs, context, self.task)
 
-    def _explore(self, group: Sequence[Demand]) -> bool:
-        """Learn every clash among ordinary choices, depth first; False if there were too many."""
+    def _explore(self, group: Sequence[Demand], values_of: Callable[[int], Sequence[int]]) -> bool:
+        """Learn every clash among these values, depth first; False if there were too many."""
         columns = _columns_of(group)
         component = self.component_of[columns[0]]
         decided_at: dict[int, dict[Cell, list[Demand]]] = {c: {} for c in columns}
@@ -99,7 +111,7 @@ class Engine:
         while stack:
             chosen, demands, share = stack.pop()
             c = columns[len(chosen)]
-            values = self.compiled.ordinary_values(c)
+            values = values_of(c)
             for v in values:
                 visited += 1
                 budget = _EXPLORED_AT_LEAST + _EXPLORED_COMBINATIONS * min(2 * finished, 1)

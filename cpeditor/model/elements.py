@@ -203,6 +203,8 @@ class Model(Element):
     outcomes: tuple[Outcome, ...] = ()
     generation: Generation = field(default_factory=Generation)
     path: Path | None = field(default=None, compare=False)
+    # What could not be carried over from another tool's file.
+    import_warnings: tuple[Problem, ...] = field(default=(), compare=False, repr=False)
 
     def children(self) -> tuple[Element, ...]:
         return (*self.parameters, *self.rules, *self.outcomes, self.generation)

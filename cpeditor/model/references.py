@@ -60,7 +60,10 @@ class Mentions:
                 yield self._standing_alone(node)
             else:
                 names = (part for part in node.walk() if isinstance(part, tree.Name))
-                yield from (Mention("column", name.text, name) for name in names)
+                calls = (part for part in node.walk() if isinstance(part, tree.Call))
+                counted = {each.span for c in calls if c.function == "count" for each in c.operands}
+                for name in names:
+                    yield Mention("property" if name.span in counted else "column", name.text, name)
                 if isinstance(node, tree.Compare):
                     yield from self._choices_in(node)
 

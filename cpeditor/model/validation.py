@@ -36,6 +36,7 @@ def past_limits(model: Model) -> Iterator[Problem]:
 
 
 def validate(model: Model) -> Iterator[Problem]:
+    yield from model.import_warnings
     for element in model.walk():
         for entry in element.unread:
             problem = model.problem(element, "unread", entry.cause, entry.fix)

@@ -186,6 +186,7 @@ class Assistant:
             *self._column_offers(),
             *(Offer(name_source(name), name, "property") for name in self.model.properties),
             Offer("applies(", "applies", "function"),
+            Offer("count(", "count", "function"),
             *_keywords("not"),
         ]
 

@@ -34,12 +34,14 @@ _SEARCH_SHARE = 0.9
 class Generated:
     """When a suite was kept: the frames `added` at its end, and those `completed`, by id.
 
+    `covered` counts the tuples of a covering array, and else the frames.
     `invalid` explains each kept frame that the model forbids, pruned or not.
     `contradicted` frames state another expected result than the model gives.
     """
 
     suite: Suite
     summary: str
+    covered: int
     added: tuple[str, ...] = ()
     completed: tuple[str, ...] = ()
     invalid: tuple[Problem, ...] = ()
@@ -65,8 +67,9 @@ def generate_suite(
     if prune:
         suite = suite_edits.prune(suite)
     summary = _summary(options, suite, selected, task.stopped)
+    covered = selected.covering.covered if selected.covering else len(suite)
     if keep is None:
-        return Generated(suite, summary)
+        return Generated(suite, summary, covered)
     summary += f"; {len(suite) - len(added):,} kept, {len(added):,} added"
     summary += f", {len(invalid):,} pruned" if prune else ""
     given = keep.in_columns(suite.columns)  # Judging has already filled cells from inputs.
@@ -76,7 +79,7 @@ def generate_suite(
         if old.cells != new.cells and new.kind != "invalid"
     )
     new_ids = tuple(frame.id for frame in added)
-    return Generated(suite, summary, new_ids, completed, invalid, contradicted)
+    return Generated(suite, summary, covered, new_ids, completed, invalid, contradicted)
 
 
 def _search(model: Model, options: Options, task: Task) -> Request:

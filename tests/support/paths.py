@@ -1,4 +1,5 @@
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+CASES = ROOT / "tests" / "data" / "cases"
 MODELS = ROOT / "tests" / "data" / "models"

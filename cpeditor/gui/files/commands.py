@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from cpeditor.base.resources import examples
 from cpeditor.gui.document import Document
+from cpeditor.gui.files.converting import ModelExport
 from cpeditor.gui.files.keeper import Keeper
 from cpeditor.gui.kit import dialogs
 from cpeditor.gui.kit.widgets import action
@@ -59,6 +60,7 @@ class FileCommands(QObject):
         self._allow_saving(False)
         document.loaded.connect(self._allow_saving)
 
+        self.model_export = ModelExport(document, window)
         self.examples_menu = QMenu("Open E&xample", window)
         for stem, path in examples().items():
             self.examples_menu.addAction(stem.replace("_", " ").capitalize()).setData(str(path))
@@ -82,7 +84,7 @@ class FileCommands(QObject):
 
     def _choose_file(self) -> None:
         kinds = {kind.label: kind.suffixes for kind in MODEL_FORMATS.values()}
-        every_suffix = [suffix for suffixes in kinds.values() for suffix in suffixes]
+        every_suffix = sorted({suffix for suffixes in kinds.values() for suffix in suffixes})
         dialogs.choose_file_to_open(
             self._window, "Open Model", {"All models": every_suffix, **kinds}, self.open_path
         )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from cpeditor.base.problems import Error
+from cpeditor.base.problems import Error, counted
 from cpeditor.base.task import Task
 from cpeditor.gui.document import Document, State
 from cpeditor.gui.files.remembered_options import remember_options, remembered_options
@@ -98,6 +98,11 @@ class Keeper(QObject):
         self._imported.clear()
         self.storage, self._waiting = storage, None
         self._document.load(opened)
+        if opened.source is None and opened.model.path:
+            self._imported.add(opened.model.path.resolve())
+        if opened.kept:
+            summary = f"{counted(len(opened.kept), 'frame')} from the model's file"
+            self._document.load_suite(opened.kept, summary)
         table = table or (storage.path and suite_path(storage.path))
         if table and table.is_file():
             options = options or remembered_options(table)

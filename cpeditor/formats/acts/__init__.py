@@ -1,0 +1,1 @@
+"""NIST ACTS's models, as text and as XML."""

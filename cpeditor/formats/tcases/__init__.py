@@ -1,0 +1,1 @@
+"""Tcases system input definitions, as JSON and as XML."""

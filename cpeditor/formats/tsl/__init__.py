@@ -1,0 +1,1 @@
+"""Specifications in the Test Specification Language of the category-partition method."""

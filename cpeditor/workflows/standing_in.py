@@ -1,0 +1,171 @@
+"""Doing what PICT's command does, with its exit statuses."""
+
+import itertools
+import json
+import random
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from cpeditor.base import limits
+from cpeditor.base.problems import Error, ModelError, Problem, UsageError, quoted
+from cpeditor.base.task import Task
+from cpeditor.formats.pict.options import PictOptions, read_options
+from cpeditor.formats.pict.parameters import Dialect, PictParameter
+from cpeditor.formats.pict.reader import PictReader
+from cpeditor.formats.suite_reader import read_suite
+from cpeditor.model.elements import STRENGTHS, Model, Rule
+from cpeditor.model.suite import Frame, Suite
+from cpeditor.model.tree import with_elements
+from cpeditor.workflows.generating import Generated, generate_suite
+from cpeditor.workflows.options import Options
+
+_GENERATION, _OPTION, _MODEL, _CONSTRAINTS, _SEEDS = 2, 3, 4, 5, 6
+
+
+class PictFailure(Error):
+    def __init__(self, status: int, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.status = status
+
+
+@dataclass(frozen=True)
+class PictRun:
+    output: str
+    messages: list[object]
+
+
+@contextmanager
+def _failing_with(status: int, kind: type[Error] = Error) -> Iterator[None]:
+    try:
+        yield
+    except PictFailure:
+        raise
+    except kind as error:
+        raise PictFailure(status, *error.problems) from None
+
+
+def run_as_pict(path: Path, words: list[str], task: Task) -> PictRun:
+    """Raises PictFailure."""
+    with _failing_with(_OPTION):
+        options = read_options(words)
+    dialect, order = options.dialect(lenient=True), options.given.get("o", "").lower()
+    with _failing_with(_MODEL):
+        reader = PictReader(path, dialect, limits.STRENGTH if order == "max" else int(order or 2))
+        count = sum(not each.is_result for each in reader.parameters.all)
+        if not count:
+            raise UsageError(Problem("The model has no parameters.", "Add some.", file=path))
+    with _failing_with(_OPTION):
+        wanted = _options(order, count, options)
+    with _failing_with(_CONSTRAINTS):
+        model = reader.read().model
+    with _failing_with(_SEEDS):
+        seeds = _seeds(model, options.seed_file, dialect) if options.seed_file else None
+    with _failing_with(_GENERATION), _failing_with(_CONSTRAINTS, ModelError):
+        generated = _in_two_passes(model, wanted, seeds, task)
+    left_out = (
+        replace(each, severity="warning", fix="It is left out.") for each in generated.invalid
+    )
+    messages: list[object] = [*generated.suite.warnings, *left_out]
+    if "r" in options.given:
+        messages.append(f"Used seed: {wanted.seed}")
+    if "s" in options.given:
+        took = timedelta(seconds=int(time.monotonic() - task.started))
+        lines = f"Combinations:   {generated.covered}", f"Generated tests:{len(generated.suite)}"
+        return PictRun(f"{lines[0]}\n{lines[1]}\nGeneration time:{took}\n", messages)
+    is_json = options.given.get("f", "").lower() == "json"
+    return PictRun(_output(reader.parameters.all, generated.suite, dialect, is_json), messages)
+
+
+def _in_two_passes(model: Model, options: Options, seeds: Suite | None, task: Task) -> Generated:
+    """Rows without a negative value cover all that they can; rows with one cover the rest."""
+    clean = generate_suite(model, options, task, seeds, prune=True)
+    negatives = [choice for column in model.columns for choice in column.choices if choice.error]
+    if not negatives:
+        return clean
+    changes: dict[int, dict[str, Any]] = {
+        each.id: {"error": False, "properties": ("negative",)} for each in negatives
+    }
+    changes[model.id] = {
+        "rules": (*model.rules, Rule(name="One negative value", rule="count(negative) <= 1"))
+    }
+    mixed = with_elements(model, changes)
+    whole = generate_suite(mixed, options, task.carried_on(), clean.suite, prune=True)
+    suite = replace(whole.suite, warnings=clean.suite.warnings)
+    return replace(whole, suite=suite, invalid=(*clean.invalid, *whole.invalid))
+
+
+def _options(order: str, count: int, options: PictOptions) -> Options:
+    strength = count if order == "max" else int(order or min(2, count))
+    criterion = next((name for name, each in STRENGTHS.items() if each == strength), None)
+    if strength > count or (criterion is None and strength < count):
+        fix = f"Use 1 to {min(count, limits.STRENGTH)}, or max."
+        raise UsageError(Problem(f"The order is {strength}, with {count} parameters.", fix))
+    seed = options.given.get("r")
+    return Options(
+        criterion or "all",
+        seed=random.randrange(2**16) if seed == "" else int(seed or 0) % 2**16,
+        errors="none",
+    )
+
+
+def _seeds(model: Model, path: Path, dialect: Dialect) -> Suite:
+    """As in PICT, an unknown column or value is skipped, and the rest of its row is kept."""
+    errors = (choice for column in model.columns for choice in column.choices if choice.error)
+    marked = {
+        each.id: {
+            "aliases": (*each.aliases, *(dialect.negative + n for n in (each.name, *each.aliases)))
+        }
+        for each in errors
+    }
+    suite = read_suite(with_elements(model, marked), path)
+    known = [{"", *(choice.name for choice in column.choices)} for column in model.columns]
+    skipped = [(1, name) for name in suite.other_columns if not name.startswith("$")]
+    frames = []
+    for frame in suite:
+        pairs = list(zip(frame.cells, known, strict=True))
+        skipped += [(frame.line or 0, cell) for cell, names in pairs if cell not in names]
+        cells = tuple(cell if cell in names else "" for cell, names in pairs)
+        frames.append(replace(frame, cells=cells, other={}, kind="ordinary"))
+    warnings = tuple(
+        Problem(
+            f"{quoted(text)} is not in the model, and is skipped.",
+            "Check it.",
+            "warning",
+            path,
+            line,
+        )
+        for line, text in skipped
+    )
+    return replace(suite, frames=tuple(frames), other_columns=(), warnings=warnings)
+
+
+def _output(parameters: list[PictParameter], suite: Suite, dialect: Dialect, is_json: bool) -> str:
+    """A value's names take turns."""
+    mark = "" if is_json else dialect.negative
+    turns = {
+        (parameter.name, value.choice): itertools.cycle(
+            [mark * value.is_negative + name for name in value.names]
+        )
+        for parameter in parameters
+        for value in parameter.values
+    }
+
+    def cell(parameter: PictParameter, frame: Frame) -> str:
+        choice = (
+            frame.expected_values.get(parameter.name)
+            if parameter.is_result
+            else frame[parameter.column]
+        )
+        return "?" if choice is None else next(turns[parameter.name, choice])
+
+    header = [parameter.name for parameter in parameters]
+    rows = [[cell(parameter, frame) for parameter in parameters] for frame in suite]
+    if not is_json:
+        return "".join("\t".join(row) + "\n" for row in (header, *rows))
+    pairs = [[{"key": k, "value": v} for k, v in zip(header, row, strict=True)] for row in rows]
+    return json.dumps(pairs, indent=2, ensure_ascii=False) + "\n"

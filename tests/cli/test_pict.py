@@ -1,0 +1,74 @@
+import itertools
+import json
+
+import pytest
+
+from tests.support.paths import CASES
+
+MODEL = "A: a | alias, b, ~bad\nB: 1, 2\nC: x, y\n"
+
+
+def table(result):
+    assert result.status == 0, result.err
+    return [line.split("\t") for line in result.out.splitlines()]
+
+
+@pytest.mark.parametrize(("option", "strength"), [("-o:1", 1), ("/O:2", 2), ("/o:max", 3)])
+def test_negative_values_meet_every_smaller_combination(cli, write, option, strength):
+    header, *rows = table(cli("pict", write(MODEL, "m.txt"), option))
+    rows = [["a" if cell == "alias" else cell for cell in row] for row in rows]
+    everything = itertools.product(["a", "b", "~bad"], "12", "xy")
+
+    def tuples(some):
+        return {each for row in some for each in itertools.combinations(row, strength)}
+
+    assert (header, tuples(rows)) == (["A", "B", "C"], tuples(everything))
+
+
+def test_layouts(cli, write):
+    path = write(MODEL + '$R: low, high\nIF [B] = 1 THEN [$R] = "low";', "m.txt")
+    rows = table(cli("pict", path))[1:]
+    assert {row[0] for row in rows} == {"a", "alias", "b", "~bad"}
+    assert {(row[1], row[3]) for row in rows} == {("1", "low"), ("2", "?")}
+    objects = json.loads(cli("pict", path, "/f:json").out)
+    assert [[pair["value"] for pair in row] for row in objects] == [
+        [cell.lstrip("~") for cell in row] for row in rows
+    ]
+    assert f"Generated tests:{len(rows)}\n" in cli("pict", path, "/s").out
+    assert "Used seed: 7" in cli("pict", path, "/r:7").err
+
+
+def test_seeds_are_kept_completed_or_reported(cli):
+    result = cli("pict", CASES / "10-seeds.pict", f"/e:{CASES / '10-seeds.tsv'}")
+    first, second, third = table(result)[1:4]
+    assert (first, third) == (["opus", "mkv", "surround", "yes"], ["flac", "ogg", "mono", "no"])
+    assert second[1:] == ["raw", "stereo", "no"]
+    assert "10-seeds.tsv:4: warning" in result.err
+
+
+@pytest.mark.parametrize("name", ["05-misspelt-value.pict", "06-misspelt-parameter.pict"])
+def test_a_misspelling_is_only_a_warning(cli, name):
+    result = cli("pict", CASES / name)
+    assert (result.status, "Did you mean" in result.err) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "status"),
+    [
+        (MODEL, ["/q"], 3),
+        (MODEL, ["/c", "/c"], 3),
+        (MODEL, ["/o:4"], 3),
+        (MODEL + "a: 1\n", [], 4),
+        (MODEL + "[B] = 1", [], 5),
+        (MODEL + "[B] = 1; [B] = 2;", [], 5),
+        (MODEL, ["/e:no-such-file"], 6),
+    ],
+)
+def test_exit_statuses(cli, write, text, options, status):
+    result = cli("pict", write(text, "m.txt"), *options)
+    assert (result.status, result.out) == (status, "")
+
+
+def test_a_pair_that_needs_a_negative_value_is_covered_too(cli, write):
+    text = 'A: ok, ~bad\nB: 1, 2\nC: x, y\nIF [A] = "ok" THEN [B] = 1 AND [C] = "x";'
+    assert len({tuple(row[1:]) for row in table(cli("pict", write(text, "m.txt")))[1:]}) == 4

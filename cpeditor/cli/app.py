@@ -10,7 +10,18 @@ import typer
 
 from cpeditor.base.problems import Error, ModelError, Problem, UsageError
 from cpeditor.base.task import Stopped
-from cpeditor.cli import check, convert, coverage, diff, diversity, explain, generate, order, pict, report
+from cpeditor.cli import (
+    check,
+    convert,
+    coverage,
+    diff,
+    diversity,
+    explain,
+    generate,
+    order,
+    pict,
+    report,
+)
 from cpeditor.cli.arguments import FINDINGS, INTERRUPTED, USAGE, find_model
 from cpeditor.cli.terminal import say
 

@@ -28,7 +28,8 @@ _STRIPES = {
 
 class Card(QFrame):
     def __init__(self, document: Document, appraisal: "Appraisal") -> None:
-        super().__init__(autoFillBackground=True, frameShape=QFrame.Shape.StyledPanel)
+        super().__init__(frameShape=QFrame.Shape.StyledPanel)
+        self.setAutoFillBackground(True)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self._document, self.appraisal = document, appraisal
         step = appraisal.step

@@ -139,7 +139,10 @@ class WordsPage(ReviewPage):
         self._first = min(self._first, max(total - 1, 0) // PAGE_LENGTH * PAGE_LENGTH)
         page = self._matching[self._first : self._first + PAGE_LENGTH]
         spare = {_wording(card.appraisal): card for card in self.cards}
-        self.cards = [spare.pop(_wording(each), None) or Card(self.document, each) for each in page]
+        self.cards = [
+            spare.pop(key) if (key := _wording(each)) in spare else Card(self.document, each)
+            for each in page
+        ]
         for card in spare.values():
             self._column.removeWidget(card)
             card.hide()

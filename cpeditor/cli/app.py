@@ -45,7 +45,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for name, command in COMMANDS.items():
-    app.command(name, context_settings=pict.SETTINGS if name == "pict" else None)(command)
+    settings = pict.SETTINGS if name == "pict" else None
+    app.command(name, short_help=command.__doc__, context_settings=settings)(command)
 
 
 def _show_version(wanted: bool) -> None:

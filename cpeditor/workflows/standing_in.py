@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import Any
 
 from cpeditor.base import limits
-from cpeditor.base.problems import Error, ModelError, Problem, UsageError, quoted
+from cpeditor.base.problems import Error, ModelError, Problem, UsageError
 from cpeditor.base.task import Task
 from cpeditor.formats.pict.options import PictOptions, read_options
 from cpeditor.formats.pict.parameters import Dialect, PictParameter
 from cpeditor.formats.pict.reader import PictReader
-from cpeditor.formats.suite_reader import read_suite
+from cpeditor.formats.pict.seeds import read_seeds
 from cpeditor.model.elements import STRENGTHS, Model, Rule
 from cpeditor.model.suite import Frame, Suite
 from cpeditor.model.tree import with_elements
@@ -59,18 +59,20 @@ def run_as_pict(path: Path, words: list[str], task: Task) -> PictRun:
         count = sum(not each.is_result for each in reader.parameters.all)
         if not count:
             raise UsageError(Problem("The model has no parameters.", "Add some.", file=path))
-    with _failing_with(_OPTION):
         wanted = _options(order, count, options)
+    with _failing_with(_SEEDS):
+        seed_file = options.seed_file
+        seeds = read_seeds(seed_file, reader.parameters, dialect) if seed_file else None
     with _failing_with(_CONSTRAINTS):
         model = reader.read().model
-    with _failing_with(_SEEDS):
-        seeds = _seeds(model, options.seed_file, dialect) if options.seed_file else None
     with _failing_with(_GENERATION), _failing_with(_CONSTRAINTS, ModelError):
         generated = _in_two_passes(model, wanted, seeds, task)
     left_out = (
         replace(each, severity="warning", fix="It is left out.") for each in generated.invalid
     )
-    messages: list[object] = [*generated.suite.warnings, *left_out]
+    # A result that is left open is no fault in PICT: it is printed as `?`.
+    warnings = (each for each in generated.suite.warnings if " no outcome: " not in each.cause)
+    messages: list[object] = [*warnings, *left_out]
     if "r" in options.given:
         messages.append(f"Used seed: {wanted.seed}")
     if "s" in options.given:
@@ -110,38 +112,8 @@ def _options(order: str, count: int, options: PictOptions) -> Options:
         criterion or "all",
         seed=random.randrange(2**16) if seed == "" else int(seed or 0) % 2**16,
         errors="none",
+        effort="quick",  # Scripts expect PICT's prompt answer.
     )
-
-
-def _seeds(model: Model, path: Path, dialect: Dialect) -> Suite:
-    """As in PICT, an unknown column or value is skipped, and the rest of its row is kept."""
-    errors = (choice for column in model.columns for choice in column.choices if choice.error)
-    marked = {
-        each.id: {
-            "aliases": (*each.aliases, *(dialect.negative + n for n in (each.name, *each.aliases)))
-        }
-        for each in errors
-    }
-    suite = read_suite(with_elements(model, marked), path)
-    known = [{"", *(choice.name for choice in column.choices)} for column in model.columns]
-    skipped = [(1, name) for name in suite.other_columns if not name.startswith("$")]
-    frames = []
-    for frame in suite:
-        pairs = list(zip(frame.cells, known, strict=True))
-        skipped += [(frame.line or 0, cell) for cell, names in pairs if cell not in names]
-        cells = tuple(cell if cell in names else "" for cell, names in pairs)
-        frames.append(replace(frame, cells=cells, other={}, kind="ordinary"))
-    warnings = tuple(
-        Problem(
-            f"{quoted(text)} is not in the model, and is skipped.",
-            "Check it.",
-            "warning",
-            path,
-            line,
-        )
-        for line, text in skipped
-    )
-    return replace(suite, frames=tuple(frames), other_columns=(), warnings=warnings)
 
 
 def _output(parameters: list[PictParameter], suite: Suite, dialect: Dialect, is_json: bool) -> str:

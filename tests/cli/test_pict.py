@@ -57,7 +57,9 @@ def test_a_misspelling_is_only_a_warning(cli, name):
     [
         (MODEL, ["/q"], 3),
         (MODEL, ["/c", "/c"], 3),
-        (MODEL, ["/o:4"], 3),
+        (MODEL, ["/o:4"], 4),
+        (MODEL + "{ }\n", [], 4),
+        (MODEL + 'IF B = 1 THEN [C] IN {"x", "y"};', [], 5),
         (MODEL + "a: 1\n", [], 4),
         (MODEL + "[B] = 1", [], 5),
         (MODEL + "[B] = 1; [B] = 2;", [], 5),
@@ -72,3 +74,50 @@ def test_exit_statuses(cli, write, text, options, status):
 def test_a_pair_that_needs_a_negative_value_is_covered_too(cli, write):
     text = 'A: ok, ~bad\nB: 1, 2\nC: x, y\nIF [A] = "ok" THEN [B] = 1 AND [C] = "x";'
     assert len({tuple(row[1:]) for row in table(cli("pict", write(text, "m.txt")))[1:]}) == 4
+
+
+def test_its_own_output_serves_as_seeds(cli, write):
+    path = write('A: "a", "b, c;d, ~e|f\nB: 1, n/a, 3\n$R: p, q', "m.txt")
+    first = cli("pict", path, "/r:5")
+    again = cli("pict", path, f"-e:{write(first.out, 'seeds.txt')}")
+    assert (table(again), "seeds.txt" in again.err) == (table(first), False)
+
+
+@pytest.mark.parametrize(
+    ("seeds", "option", "warning"),
+    [
+        ("", "/r", "empty"),
+        ("X\tY\n1\t2\n", "/r", "no parameter 'X'"),
+        ("A\tB\nb\t2\textra\n", "/r", "3 cells"),
+        ("A\tB\nB\t2\n", "/c", "no value 'B'"),
+    ],
+)
+def test_an_unusable_seed_is_only_a_warning(cli, write, seeds, option, warning):
+    result = cli("pict", write(MODEL, "m.txt"), f"/e:{write(seeds, 'seeds.txt')}", option)
+    assert (result.status, warning in result.err) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("constraints", "rows"),
+    [
+        (
+            'IF [A] = "a" THEN [$R] = "x"; IF [B] = 1 THEN [$R] = "y"; [$S] = "p";',
+            {"a2xp", "b1yp", "b2?p"},
+        ),
+        (
+            'IF [A] = "a" THEN [$R] = "x"; IF [$R] = "x" THEN [$S] = "p";',
+            {"a1xp", "a2xp", "b1??", "b2??"},
+        ),
+        (
+            'IF [A] = "a" THEN [$R] = "x" ELSE [$S] = "q"; IF [$R] = "x" THEN [B] = 1;',
+            {"a1x?", "b1?q", "b2yq"},
+        ),
+        (
+            'IF [A] = "a" THEN [$R] = "x"; IF [A] = "b" THEN [$R] = "y"; [$S] <> "p";',
+            {"a1xq", "a2xq", "b1yq", "b2yq"},
+        ),
+    ],
+)
+def test_results_obey_every_constraint(cli, write, constraints, rows):
+    result = cli("pict", write("A: a, b\nB: 1, 2\n$R: x, y\n$S: p, q\n" + constraints, "m.txt"))
+    assert ({"".join(row) for row in table(result)[1:]}, result.err) == (rows, "")

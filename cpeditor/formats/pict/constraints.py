@@ -43,7 +43,7 @@ END: ";"
 SIGN: "<>" | "<=" | ">=" | "=" | "<" | ">"
 COLUMN: /\[(?:[^\]\\]|\\[\]"\\])*\]/
 STRING: /"(?:[^"\\]|\\[\]"\\])*"/
-NUMBER: /[+-]?(?:0x[0-9a-f]+|(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?)/i
+NUMBER: /[+-]?(?:inf(?:inity)?|0x[0-9a-f]+|(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?)/i
 FUNCTION.2: /Is(?:Negative|Positive)\s*\([^)]*\)/i
 %ignore /\s+/
 """
@@ -94,7 +94,8 @@ def _parser() -> lark.Lark:
 
 
 def _unescaped(token: str) -> str:
-    return re.sub(r"\\(.)", r"\1", token[1:-1])
+    """PICT joins lines with nothing between them, even inside a name."""
+    return re.sub(r"\\(.)", r"\1", token[1:-1].replace("\n", ""))
 
 
 @lark.v_args(inline=True)

@@ -18,12 +18,16 @@ from cpeditor.formats.importing import (
 )
 from cpeditor.formats.pict.constraints import PictConstraint, read_constraints
 from cpeditor.formats.pict.parameters import Dialect, Parameters, PictParameter
-from cpeditor.formats.pict.results import Demand, as_outcomes, results_in
+from cpeditor.formats.pict.results import Demand, read_results, results_in
 from cpeditor.model import expression as tree
 from cpeditor.model.elements import Category, Generation, Group, Model, Parameter, Rule
 
 _CONSTRAINT = re.compile(
-    r"[\s(]*(?:IF\b[\s(]*)?(?:NOT\b[\s(]*)*(?:\[.*\]|Is(?:Nega|Posi)tive\s*\(|$)", re.I
+    r"[\s(]*(?:IF[\s(]*)?(?:NOT[\s(]*)*(?:\[.*\]|Is(?:Nega|Posi)tive\s*(?:\(|$)|$)"
+    # A mistyped one must not pass for a parameter because it has a comma or a colon.
+    r"|\s*(?:IF\b|\()[^:\[]*\[.*\]"
+    r"|\s*IF\b(?=.*\bTHEN\b).*[\];]",
+    re.IGNORECASE,
 )
 _SUBMODEL = re.compile(r"\s*\{(.*)\}\s*(?:@\s*([0-9]{1,9}))?\s*")
 
@@ -60,13 +64,14 @@ class PictReader:
         rules = tuple(self._rules(demands))
         inputs = [each for each in self.parameters.all if not each.is_result]
         results = [each for each in self.parameters.all if each.is_result]
+        implied, outcomes = read_results(results, demands, notes)
         has_negatives = any(value.is_negative for each in inputs for value in each.values)
         model = Model(
             name=notes.path.stem,
             description="\n".join(self._comments.values()),
             parameters=tuple(_parameter(each, notes) for each in inputs),
-            rules=rules,
-            outcomes=as_outcomes(results, demands, notes),
+            rules=(*rules, *implied),
+            outcomes=outcomes,
             generation=Generation(
                 errors="paired" * has_negatives, groups=tuple(filter(None, self._groups))
             ),
@@ -132,7 +137,7 @@ def _group(
     text: str, line: int, parameters: Parameters, dialect: Dialect, usual: int, notes: Notes
 ) -> Group | None:
     parsed = _SUBMODEL.fullmatch(text)
-    if parsed is None:
+    if parsed is None or not parsed[1].strip():
         raise notes.refusal(line, "This sub-model is malformed.", "Write { A, B, C } @ 2.", 1)
     names = [name.strip() for name in parsed[1].split(",")]
     if not all(map(parameters.find, names)):

@@ -148,6 +148,7 @@ class _Reader:
     def _can_hold(self, node: Node) -> bool:
         """Going only by a category having one choice; true too when there is too much to try."""
         atoms = {each for each in node.walk() if isinstance(each, tree.Name | tree.Compare)}
+        atoms |= set(map(negation, atoms))  # The facts have == where a condition may have !=.
         ways = [{frozenset(), *(each & atoms for each in facts)} for facts in self._facts.values()]
         if math.prod(map(len, ways)) > _MOST_TRIED:
             return True
@@ -213,6 +214,8 @@ def _holds(node: Node, true: Container[Node]) -> bool:
             return truth
         case tree.Not(operand):
             return not _holds(operand, true)
+        case tree.Compare(_, ("!=",)):
+            return negation(node) not in true
         case tree.And(operands) | tree.Or(operands):
             return (all if isinstance(node, tree.And) else any)(_holds(o, true) for o in operands)
     return node in true

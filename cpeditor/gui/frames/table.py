@@ -141,7 +141,8 @@ class FrameTable(QTableView):
 
     def select_frames(self, indexes: Iterable[int]) -> None:
         """By index into the suite. A filter that hides any of them is dropped."""
-        wanted = {index for index in indexes if 0 <= index < len(self.items.suite)}
+        count = len(self.items.suite)
+        wanted = {index for index in indexes if 0 <= index < count}
         if wanted == set(self.selected_frames if self._awaited is None else self._awaited):
             return
         if self.job.running or not wanted.issubset(self.items.order):

@@ -234,6 +234,18 @@ def measure(folder: Path, cached_kernels: bool) -> None:
     window.close()
 
 
+def run_on_model(work: Callable[[Path], None], description: str | None) -> None:
+    """The command line of the other benchmarks that drive the window."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("model", type=Path, help="any model; the targets are for gcc.model")
+    path = parser.parse_args().model.resolve()
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = folder
+        work(path)
+    sys.exit(1 if misses else 0)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cached-kernels", action="store_true", help="do not compile afresh")

@@ -3,15 +3,11 @@
 Runs off screen unless QT_QPA_PLATFORM says otherwise, with settings of its own.
 """
 
-import argparse
-import os
-import sys
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 
-from editor import misses, open_model, pause, report, stalls, wait_until
+from editor import open_model, pause, report, run_on_model, stalls, wait_until
 from PySide6.QtWidgets import QApplication
 
 import cpeditor
@@ -118,16 +114,5 @@ def measure(path: Path) -> None:
         window.close()
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", type=Path, help="a CASA model; the targets are for gcc.model")
-    path = parser.parse_args().model.resolve()
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = folder
-        measure(path)
-    sys.exit(1 if misses else 0)
-
-
 if __name__ == "__main__":
-    main()
+    run_on_model(measure, __doc__)

@@ -19,6 +19,8 @@ from cpeditor.formats.pict.parameters import Dialect, PictParameter
 from cpeditor.formats.pict.reader import PictReader
 from cpeditor.formats.pict.seeds import read_seeds
 from cpeditor.model.elements import STRENGTHS, Model, Rule
+from cpeditor.model.expression import Name
+from cpeditor.model.parser import parse
 from cpeditor.model.suite import Frame, Suite
 from cpeditor.model.tree import with_elements
 from cpeditor.workflows.generating import Generated, generate_suite
@@ -70,8 +72,10 @@ def run_as_pict(path: Path, words: list[str], task: Task) -> PictRun:
     left_out = (
         replace(each, severity="warning", fix="It is left out.") for each in generated.invalid
     )
-    # A result that is left open is no fault in PICT: it is printed as `?`.
-    warnings = (each for each in generated.suite.warnings if " no outcome: " not in each.cause)
+    # Advice on frames' outcomes means nothing in PICT, where an open result is printed as `?`.
+    warnings = (
+        each for each in generated.suite.warnings if each.line or "outcome" not in each.cause
+    )
     messages: list[object] = [*warnings, *left_out]
     if "r" in options.given:
         messages.append(f"Used seed: {wanted.seed}")
@@ -85,6 +89,10 @@ def run_as_pict(path: Path, words: list[str], task: Task) -> PictRun:
 
 def _in_two_passes(model: Model, options: Options, seeds: Suite | None, task: Task) -> Generated:
     """Rows without a negative value cover all that they can; rows with one cover the rest."""
+    if options.criterion == "pairwise" and seeds is None and _has_only_free_negatives(model):
+        # The same pairs, without a rule that ties every column to every other.
+        paired = generate_suite(model, replace(options, errors="paired"), task)
+        return replace(paired, covered=paired.covered + _negative_pairs(model, paired.suite))
     clean = generate_suite(model, options, task, seeds, prune=True)
     negatives = [choice for column in model.columns for choice in column.choices if choice.error]
     if not negatives:
@@ -99,6 +107,24 @@ def _in_two_passes(model: Model, options: Options, seeds: Suite | None, task: Ta
     whole = generate_suite(mixed, options, task.carried_on(), clean.suite, prune=True)
     suite = replace(whole.suite, warnings=clean.suite.warnings)
     return replace(whole, suite=suite, invalid=(*clean.invalid, *whole.invalid))
+
+
+def _has_only_free_negatives(model: Model) -> bool:
+    """Whether no rule or group speaks of a column that has a negative value."""
+    nodes = (node for rule in model.rules for node in parse(rule.rule).walk())
+    tied = {node.text for node in nodes if isinstance(node, Name)}
+    tied.update(name for group in model.generation.groups for name in group.columns)
+    return not any(each.error for c in model.columns if c.name in tied for each in c.choices)
+
+
+def _negative_pairs(model: Model, suite: Suite) -> int:
+    holders = (
+        [frame.cells for frame in suite if frame.cells[c] == choice.name]
+        for c, column in enumerate(model.columns)
+        for choice in column.choices
+        if choice.error
+    )
+    return sum(sum(map(len, map(set, zip(*rows, strict=True)))) - 1 for rows in holders if rows)
 
 
 def _options(order: str, count: int, options: PictOptions) -> Options:

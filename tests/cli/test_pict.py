@@ -121,3 +121,26 @@ def test_an_unusable_seed_is_only_a_warning(cli, write, seeds, option, warning):
 def test_results_obey_every_constraint(cli, write, constraints, rows):
     result = cli("pict", write("A: a, b\nB: 1, 2\n$R: x, y\n$S: p, q\n" + constraints, "m.txt"))
     assert ({"".join(row) for row in table(result)[1:]}, result.err) == (rows, "")
+
+
+@pytest.mark.parametrize("is_seeded", [False, True])
+@pytest.mark.parametrize("constraint", ["", "[B] <> 3;", 'IF [A] = "a" THEN [B] <> 3;'])
+def test_negative_values_are_paired_and_counted(cli, write, constraint, is_seeded):
+    text = 'A: a, b, ~c\nB: 1, 2, 3\nC: x, ~y, ~z\n$R: p, q\n[$R] = "p";' + constraint
+    path, seeds = write(text, "m.txt"), write("A\tC\n~c\t~y\n\tz\n", "seeds.txt")
+    result = cli("pict", path, *[f"/e:{seeds}"] * is_seeded)
+    rows = table(result)[1:]
+    feasible = {
+        (a, b, c)
+        for a, b, c in itertools.product(["a", "b", "~c"], "123", ["x", "~y", "~z"])
+        if (a + c).count("~") < 2
+        and not (b == "3" and constraint and (a == "a" or "IF" not in constraint))
+    }
+    wanted, covered = (
+        {pair for row in some for pair in itertools.combinations(row[:3], 2)}
+        for some in (feasible, rows)
+    )
+    assert {tuple(row[:3]) for row in rows} <= feasible
+    assert (covered, {row[3] for row in rows}) == (wanted, {"p"})
+    assert ("seeds.txt:2" in result.err, "catch-all" in result.err) == (is_seeded, False)
+    assert f"Combinations:   {len(wanted)}\n" in cli("pict", path, "/s").out

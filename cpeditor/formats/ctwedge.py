@@ -1,5 +1,8 @@
 """Reading a CTWedge model."""
 
+import re
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -56,8 +59,8 @@ _SYNTAX = "Write Model NAME, Parameters: and Constraints:, with each constraint 
 
 @lark.v_args(inline=True)
 class _Builder(RawBuilder):
-    def integer(self, sign: str, digits: str) -> str:
-        return sign.strip("+") + digits
+    def integer(self, sign: lark.Token, digits: str) -> lark.Token:
+        return sign.update("SIGNED", sign.strip("+") + digits)
 
 
 @cache
@@ -72,8 +75,7 @@ def read_ctwedge(path: Path) -> Imported:
     except lark.UnexpectedInput as error:
         raise notes.syntax_error(error, _SYNTAX) from None
     name, declared, constraints = parsed.children
-    tokens = _parser().lex(text, dont_ignore=True)
-    comments = {t.line: t.strip("/* \t\n") for t in tokens if t.type == "COMMENT"}
+    comments, written = _comments(text), dict[str, Sequence[str]]()
     parameters, columns = dict[str, Parameter](), set[str]()
     for word, domain in (each.children for each in declared.children):
         if word in parameters:
@@ -81,10 +83,9 @@ def read_ctwedge(path: Path) -> Imported:
                 word.line, f"The parameter {quoted(word)} is repeated.", "Rename one of them."
             )
         taken, lines = set[str](), {"": word.line}
-        values = (
-            notes.free_name(v, "choice", taken, word.line)
-            for v in _values(domain, word.line, notes)
-        )
+        _check_signs(domain, text, notes)
+        written[str(word)] = notes.distinct_numbers(_values(domain, word.line, notes), word.line)
+        values = (notes.free_name(v, "choice", taken, word.line) for v in written[word])
         choices = tuple(Choice(name=value, lines=lines) for value in values)
         is_boolean = taken in ({"true", "false"}, {"TRUE", "FALSE"})
         parameters[str(word)] = Parameter(
@@ -94,7 +95,7 @@ def read_ctwedge(path: Path) -> Imported:
             categories=(Category(choices=choices, lines=lines),),
             lines=lines,
         )
-    typed = TypedRules(parameters, notes, bare_values=True)
+    typed = TypedRules(parameters, written, notes, bare_values=True)
     rules = tuple(
         rule
         for mark, raw in (each.children for each in (constraints.children if constraints else ()))
@@ -111,6 +112,29 @@ def read_ctwedge(path: Path) -> Imported:
             lines={"": 1},
         )
     )
+
+
+def _comments(text: str) -> dict[int, str]:
+    """By line. One that has a line to itself goes with the next line that says anything."""
+    found, waiting, line = defaultdict[int, list[str]](list), list[str](), 0
+    for token in _parser().lex(text, dont_ignore=True):
+        if token.type == "COMMENT":
+            said = "\n".join(each.strip("/* \t") for each in token.split("\n")).strip()
+            (found[line] if token.line == line else waiting).append(said)
+        elif token.strip():
+            line = token.line or 0
+            found[line] += waiting
+            waiting.clear()
+    found[line + 1] += waiting
+    return {line: "\n".join(said).strip() for line, said in found.items() if any(said)}
+
+
+def _check_signs(domain: Any, text: str, notes: Notes) -> None:
+    """Commas are optional, so `PC-1` would pass for two values."""
+    for each in (each for each in domain.children if each and each.type == "SIGNED"):
+        if re.match(r"\w", text[each.start_pos - 1]) or not re.match(r"-?[0-9]", each):
+            cause = f"A value without quotes cannot hold {quoted(text[each.start_pos])}."
+            raise notes.refusal(each.line, cause, "Put it in double quotes.", each.column)
 
 
 def _values(domain: Any, line: int, notes: Notes) -> list[str]:

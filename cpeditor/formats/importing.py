@@ -21,6 +21,7 @@ from cpeditor.model.suite import Suite, is_reserved
 ALWAYS = tree.Truth(True)
 NEVER = tree.Truth(False)
 
+_WHOLE_NUMBER = re.compile(r"-?[0-9]{1,18}")
 _OPPOSITES = {"==": "!=", "in": "not in", "like": "not like"}
 _OPPOSITES |= {denial: sign for sign, denial in _OPPOSITES.items()}
 
@@ -73,7 +74,7 @@ class Notes:
     def check_size(self, node: Node, line: int | None) -> None:
         """Before anything recurses into it. Parts may be shared, so it can outgrow its file."""
         level, seen = [node], 0
-        for _ in range(limits.EXPRESSION_DEPTH // 2 - 4):
+        for _ in range(limits.EXPRESSION_DEPTH - 40):
             below = (child for each in level for child in each.children())
             level = list(islice(below, limits.IMPORTED_RULE_PARTS + 1 - seen))
             seen += len(level)
@@ -95,6 +96,13 @@ class Notes:
         self, line: int | None, cause: str, fix: str, column: int | None = None
     ) -> UsageError:
         return UsageError(Problem(cause, fix, file=self.path, line=line, column=column))
+
+    def distinct_numbers(self, values: Sequence[str], line: int | None) -> Sequence[str]:
+        """Whole numbers without their repeats, which a new name would turn into text."""
+        if len(set(values)) == len(values) or not all(map(_WHOLE_NUMBER.fullmatch, values)):
+            return values
+        self.warn(line, "A repeated number counts once.", "Remove the repeat.")
+        return list(dict.fromkeys(values))
 
     def free_name(self, name: str, noun: str, taken: set[str], line: int | None) -> str:
         """The name, or with a warning another if it is empty, repeated or reserved.
@@ -167,7 +175,7 @@ def tabulated(columns: Mapping[str, Sequence[str]], holds: Callable[..., bool]) 
 
 def whole_number_type(choices: Iterable[Choice]) -> str:
     names = (choice.name for choice in choices if not choice.error)
-    return "int" if all(re.fullmatch(r"-?[0-9]{1,18}", name) for name in names) else ""
+    return "int" if all(map(_WHOLE_NUMBER.fullmatch, names)) else ""
 
 
 def _joined(kind: type[tree.And] | type[tree.Or], neutral: Node, parts: Iterable[Node]) -> Node:

@@ -6,7 +6,8 @@ from pathlib import Path
 from cpeditor.base.files import read_text
 
 _ACTS_SECTION = re.compile(r"(?:^|\r)[ \t]*\[[ \t]*parameters?[ \t]*\][ \t]*(?:\r|$)", re.I | re.M)
-_CTWEDGE_START = re.compile(r"^[ \t]*Model[ \t]+\w+[^:]*\bParameters\s*:", re.M)
+_GAP = r"(?:\s|//[^\r\n]*|/\*.*?\*/)*+"
+_CTWEDGE_START = re.compile(rf"{_GAP}Model\b{_GAP}[\w.]+{_GAP}Parameters\s*:", re.S)
 
 
 def format_of_text(path: Path) -> str:
@@ -15,7 +16,7 @@ def format_of_text(path: Path) -> str:
         "acts"
         if _ACTS_SECTION.search(text)
         else "ctwedge"
-        if _CTWEDGE_START.search(text)
+        if _CTWEDGE_START.match(text)
         else "pict"
     )
 

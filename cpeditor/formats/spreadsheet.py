@@ -1,5 +1,6 @@
 """A model from a table with one column per parameter: its name, and its choices below."""
 
+import re
 from pathlib import Path
 
 from cpeditor.base.problems import listed, quoted
@@ -32,6 +33,9 @@ def read_spreadsheet(path: Path) -> Imported:
                 "Move any choices below the header.",
             )
     rows = [row for row in table.rows if "".join(row[1]).strip() != "```"]  # Pasted from Markdown.
+    if rows and all(re.fullmatch(r"\s*(:?-{3,}:?)?\s*", cell) for cell in rows[0][1]):
+        cause = "This row of dashes is taken for a rule under the header."
+        notes.warn(rows.pop(0)[0], cause, "Move it down if it holds choices.")
     parameters, taken, repeated = [], set[str](), []
     for c in range(max(len(cells) for _, cells in (table.header, *rows))):
         name = "".join(header[c : c + 1]).strip()

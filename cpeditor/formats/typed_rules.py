@@ -1,7 +1,8 @@
 """Constraints of ACTS and CTWedge, which compute as Java does, as native expressions."""
 
+import itertools
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -14,6 +15,7 @@ from cpeditor.formats.importing import (
     ALWAYS,
     NEVER,
     Notes,
+    among,
     conjunction,
     disjunction,
     implication,
@@ -75,18 +77,24 @@ class _Fault(Exception):
 
 
 class TypedRules:
-    """`parameters` are in the short form, by their names in the file.
+    """`parameters` are in the short form, by their names in the file. `written` has their values
+    as the file spells them, before any was renamed.
 
     With `bare_values`, a word may be a value of the other operand, and `/` is exact.
     """
 
     def __init__(
-        self, parameters: Mapping[str, Parameter], notes: Notes, bare_values: bool
+        self,
+        parameters: Mapping[str, Parameter],
+        written: Mapping[str, Sequence[str]],
+        notes: Notes,
+        bare_values: bool,
     ) -> None:
         self._parameters, self._notes, self._bare_values = parameters, notes, bare_values
         self._choices = {
             n: [c.name for c in p.categories[0].choices] for n, p in parameters.items()
         }
+        self._written = {n: dict(zip(self._choices[n], written[n], strict=True)) for n in written}
         self._line: int | None = None
 
     def rules(self, raw: Node, line: int | None, description: str = "") -> list[Rule]:
@@ -98,9 +106,10 @@ class TypedRules:
         except _Fault as fault:
             self._notes.error(line, fault.cause, fault.fix)
             return []
-        return [Rule(rule=text, description=description, lines={"": line} if line else {})] * bool(
-            text
-        )
+        if not text:
+            self._notes.warn(line, "This constraint always holds, so is left out.", "Check it.")
+            return []
+        return [Rule(rule=text, description=description, lines={"": line} if line else {})]
 
     def _condition(self, node: Node) -> Node:
         match node:
@@ -122,7 +131,11 @@ class TypedRules:
         if (truth := self._truth(node)) is not None:
             return ALWAYS if truth else NEVER
         if isinstance(node, tree.Name) and self._parameter(node).type == "bool":
-            return tree.Name(self._parameter(node).name)
+            name, choices = self._parameter(node).name, self._choices[node.text]
+            if {"true", "false"} <= set(map(str.lower, choices)):
+                return tree.Name(name)
+            true = [tree.Text(choice) for choice in choices if choice.lower() == "true"]
+            return disjunction(tree.Compare((tree.Name(name), each), ("==",)) for each in true)
         raise _Fault("A value stands where a condition is needed.", "Compare it with something.")
 
     def _parameter(self, node: tree.Name) -> Parameter:
@@ -158,10 +171,20 @@ class TypedRules:
             a, b = self._condition(left), self._condition(right)
             return conjunction([implication(a, b), implication(b, a)])
         if isinstance(left, tree.Name) and isinstance(right, tree.Name):
-            return tree.Compare(
-                tuple(tree.Name(self._parameter(each).name) for each in (left, right)), ("==",)
-            )
+            return self._same(left, right)
         return self._numeric(left, "==", right)
+
+    def _same(self, left: tree.Name, right: tree.Name) -> Node:
+        """A native == goes by the new names, and takes the texts `1` and `01` for one number."""
+        a, b = self._parameter(left), self._parameter(right)
+        first, second = self._written[left.text], self._written[right.text]
+        pairs = {*first.items(), *second.items()}
+        numbers = [n for name, _ in pairs if (n := number_named(name)) is not None]
+        is_plain = all(name == text for name, text in pairs) and len(set(numbers)) == len(numbers)
+        if is_plain or a is b or "int" in (a.type, b.type):
+            return tree.Compare((tree.Name(a.name), tree.Name(b.name)), ("==",))
+        columns = {a.name: list(first), b.name: list(second)}
+        return tabulated(columns, lambda x, y: first[x] == second[y])
 
     def _is_value_of(self, name: tree.Name, other: Node) -> bool:
         if not self._is_parameter(name) or self._parameter(name).type == "bool":
@@ -179,9 +202,17 @@ class TypedRules:
         text = literal.text if isinstance(literal, tree.Name) else tree.spelling(literal) or ""
         choices, parameter = self._choices[name.text], self._parameter(name)
         number = number_named(text) if parameter.type == "int" else None
-        for choice in choices:
-            if choice == text or (number is not None and number_named(choice) == number):
-                return tree.Compare((tree.Name(parameter.name), tree.Text(choice)), ("==",))
+        meant = [
+            choice
+            for choice, written in self._written[name.text].items()
+            if written == text or (number is not None and number_named(choice) == number)
+        ]
+        if meant[1:]:
+            return among(parameter.name, meant, choices)
+        if meant:
+            is_number = number is not None and meant[0].isascii() and meant[0].isdigit()
+            value = tree.Number(meant[0]) if is_number else tree.Text(meant[0])
+            return tree.Compare((tree.Name(parameter.name), value), ("==",))
         cause = f"{quoted(name.text)} has no value {quoted(text)}."
         if number is None:
             raise _Fault(cause, suggestion(text, choices))
@@ -195,9 +226,11 @@ class TypedRules:
         if self._bare_values and "/" in operators:
             cause = "`/` divides exactly here, as in CTWedge's evaluator; ACTS would truncate."
             self._notes.warn(self._line, cause, "Check that this is meant.")
-        names = list(
-            dict.fromkeys(node.text for node in whole.walk() if isinstance(node, tree.Name))
-        )
+        sums = (node for node in whole.walk() if isinstance(node, tree.Arithmetic))
+        if any(s in "/%" and self._can_be_zero(d) for each in sums for s, d in each.steps()):
+            cause = "This can divide by zero. There `!=` holds, and any other comparison fails."
+            self._notes.warn(self._line, cause, "Check that this is meant.")
+        names = _names(whole)
         can_be_negative = "-" in operators or any(
             isinstance(n, tree.Negative) for n in whole.walk()
         )
@@ -224,6 +257,19 @@ class TypedRules:
         return tabulated(
             {self._parameters[name].name: self._choices[name] for name in names}, holds
         )
+
+    def _can_be_zero(self, node: Node) -> bool:
+        """True too when there is too much to try."""
+        names = _names(node)
+        numbers = [[number_named(choice) for choice in self._choices[name]] for name in names]
+        domains = [[Fraction(n) for n in each if n is not None] for each in numbers]
+        if math.prod(map(len, domains)) > limits.TABULATED_COMBINATIONS:
+            return True
+        rows = (dict(zip(names, row, strict=True)) for row in itertools.product(*domains))
+        try:
+            return not all(self._value(node, row.__getitem__) for row in rows)
+        except ZeroDivisionError:
+            return True
 
     def _number(self, node: Node) -> Node:
         match node:
@@ -263,3 +309,7 @@ class TypedRules:
                 return result
         assert isinstance(node, tree.Number)
         return Fraction(node.text)
+
+
+def _names(node: Node) -> list[str]:
+    return list(dict.fromkeys(each.text for each in node.walk() if isinstance(each, tree.Name)))

@@ -149,6 +149,9 @@ class Sentences:
     def _operand(self, node: tree.Node) -> str:
         if isinstance(node, tree.Name):
             return self.column(self._compiled.positions[node.text])
+        match node:
+            case tree.Call((tree.Name(name),), "count", False):
+                return f"the number of choices with the property {name}"
         return source(node)
 
 

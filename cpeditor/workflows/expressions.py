@@ -180,11 +180,14 @@ class Assistant:
             return _keywords(*tests)
         if self._is_where:
             return [*self._where_offers(typed), *_keywords("not")]
+        properties = [Offer(name_source(name), name, "property") for name in self.model.properties]
+        if last == ["count", "("]:
+            return properties
         if last == ["applies", "("] or (last and last[-1] in (*COMPARISONS, *"+-*/%")):
             return self._column_offers()
         return [
             *self._column_offers(),
-            *(Offer(name_source(name), name, "property") for name in self.model.properties),
+            *properties,
             Offer("applies(", "applies", "function"),
             Offer("count(", "count", "function"),
             *_keywords("not"),

@@ -107,9 +107,15 @@ EQUALITIES = {"=": operator.eq, "==": operator.eq, "!=": operator.ne}
 MEANINGS = {
     **ORDERS,
     **EQUALITIES,
-    **{"+": operator.add, "-": operator.sub, "*": operator.mul, "/": truncated},
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": truncated,
     "%": lambda a, b: a - b * truncated(a, b),
-    **{"&&": operator.and_, "||": operator.or_, "=>": operator.le, "<=>": operator.eq},
+    "&&": operator.and_,
+    "||": operator.or_,
+    "=>": operator.le,
+    "<=>": operator.eq,
 }
 # Loosest first.
 ACTS_LEVELS = [["=>"], ["||"], ["&&"], [*ORDERS, *EQUALITIES], ["+", "-"], ["*", "/", "%"]]

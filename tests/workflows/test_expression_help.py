@@ -32,6 +32,7 @@ def model_with(**attributes):
         ("rule", 'os == "Linux"|', []),
         ("rule", "not sh|", ["not short"]),
         ("rule", "applies(sh|", []),
+        ("rule", "count(s|", ["count(short"]),
         ("rule", "si|", ["`screen size`"]),
         ("rule", "`screen s| == 5", ["`screen size` == 5"]),
         ("rule", "`screen size` in [|", ['`screen size` in ["5"', '`screen size` in ["50"']),

@@ -14,6 +14,14 @@ _PARAMETER = re.compile(r"([^:(]*?)\s*(?:\(\s*([^:)]*?)\s*\))?\s*:(.*)")
 _RELATION = re.compile(r"(?:[^:]*:)?\s*\((.*),\s*([0-9]{1,9})\s*\)")
 _LABEL = re.compile(r"\s*\w+\s*:")
 _TYPES = {"int": "int", "integer": "int", "bool": "bool", "boolean": "bool", "enum": "enum"}
+_XML_PARTS = {
+    "parameters": ("parameter",),
+    "outputparameters": ("parameter",),
+    "relations": ("relation",),
+    "constraints": ("constraint",),
+    "testset": ("header", "testcase"),
+    "header": ("value",),
+}
 _XML_TYPES = {"0": "int", "1": "enum", "2": "bool", "3": "int"}
 
 
@@ -76,6 +84,9 @@ def _add_parameter(system: System, text: str, line: int, description: str) -> No
         raise notes.refusal(line, f"There is no type {quoted(kind)}.", suggestion(kind, _TYPES), 1)
     if "{" in listed:
         raise notes.refusal(line, "CCM's value groups are not read.", "List single values.", 1)
+    if re.search(r"\s--\s", listed):
+        cause = f"What follows -- is taken as part of the values of {quoted(name)}."
+        notes.warn(line, cause, "Put a comment on a line of its own.")
     valid, _, invalid = (
         list(filter(None, _split(part.replace(";", ",")))) for part in listed.partition(";")
     )
@@ -90,14 +101,23 @@ def _add_parameter(system: System, text: str, line: int, description: str) -> No
 def read_acts_xml(path: Path) -> Imported:
     system = System(notes := Notes(path))
     root = read_xml(notes)
+    if root.tag.lower() != "system":
+        cause = f"The root is {quoted(root.tag)}."
+        raise notes.refusal(root.line, cause, "An ACTS or Tcases file has <System>.")
+    # The statistics of the last run say nothing of the model.
+    for part in (each for each in root.children if each.tag != "Stat-Data"):
+        known = _XML_PARTS.get(part.tag.lower())
+        for each in [c for c in part.children if c.tag.lower() not in known] if known else [part]:
+            cause = f"The element {quoted(each.tag)} is not carried over."
+            notes.warn(each.line, cause, "Check its name and its place.")
     system.name = root.attributes.get("name", system.name)
-    system.description = "\n".join(filter(None, map(str.strip, root.comments)))
+    system.description = _said(root, *root.children)
     for each in root.all("Parameters", "Parameter"):
         kind = _XML_TYPES.get(each.attributes.get("type", "1"), "enum")
         lists = (_texts(each, tag) for tag in ("values", "invalidValues", "basechoices"))
         values, invalid, bases = lists
         system.add_parameter(
-            each.attributes.get("name", ""), kind, each.line, values, invalid, bases
+            each.attributes.get("name", ""), kind, each.line, values, invalid, bases, _said(each)
         )
     for each in root.all("OutputParameters", "Parameter"):
         cause = (
@@ -113,7 +133,8 @@ def read_acts_xml(path: Path) -> Imported:
         names = [parameter.attributes.get("name", "") for parameter in each.all("Parameter")]
         system.relations.append((names, int(strength), each.line))
     for each in root.all("Constraints", "Constraint"):
-        system.constraints.append((each.attributes.get("text", ""), each.line, ""))
+        text = each.attributes.get("text", each.text)
+        system.constraints.append((text, each.line, _said(each)))
     # The first value of the header is empty, and that of a test is its number.
     for each in (
         *root.all("Header"),
@@ -124,7 +145,11 @@ def read_acts_xml(path: Path) -> Imported:
     return system.imported()
 
 
+def _said(*elements: XmlElement) -> str:
+    return "\n".join(filter(None, (text.strip() for each in elements for text in each.comments)))
+
+
 def _texts(parameter: XmlElement, tag: str) -> list[str]:
-    return [
-        text for each in parameter.all(tag) for item in each.children if (text := item.text.strip())
-    ]
+    """An empty item counts only among the ordinary values."""
+    texts = (item.text.strip() for each in parameter.all(tag) for item in each.children)
+    return [text for text in texts if text or tag == "values"]

@@ -45,6 +45,7 @@ class System:
     def __init__(self, notes: Notes) -> None:
         self.notes, self.name, self.description = notes, notes.path.stem, ""
         self._parameters: dict[str, Parameter] = {}
+        self._written: dict[str, Sequence[str]] = {}
         self._columns: set[str] = set()
         self.constraints: list[tuple[str, int, str]] = []  # Text, line and description.
         self.relations: list[tuple[list[str], int, int]] = []  # Names, strength and line.
@@ -67,6 +68,8 @@ class System:
         if len(bases) > 1:
             cause = f"{quoted(name)} has several base choices; only {quoted(bases[0])} stays one."
             notes.warn(line, cause, "Use ecbc, or generate once for each.")
+        values = notes.distinct_numbers(values, line) if kind == "int" else values
+        self._written[name] = (*values, *invalid)
         choices = tuple(
             Choice(
                 name=notes.free_name(value, "choice", taken, line),
@@ -78,7 +81,8 @@ class System:
             )
             for position, value in enumerate((*values, *invalid))
         )
-        is_boolean = {value.lower() for value in values} == {"true", "false"} and len(values) == 2
+        truths = sorted(value.lower() for value in values)
+        is_boolean = truths in (["false", "true"], ["false"], ["true"])
         if kind == "int" and not whole_number_type(choices):
             cause = f"{quoted(name)} is an integer parameter, and has other values."
             notes.error(
@@ -93,7 +97,7 @@ class System:
         )
 
     def imported(self) -> Imported:
-        typed = TypedRules(self._parameters, self.notes, bare_values=False)
+        typed = TypedRules(self._parameters, self._written, self.notes, bare_values=False)
         rules = []
         for text, line, description in self.constraints:
             try:
@@ -132,6 +136,9 @@ class System:
 
     def _suite(self, model: Model) -> Suite:
         (names, header_line), *rows = self.tests
+        if not {name.upper() for name in names} & {name.upper() for name in self._parameters}:
+            cause, fix = "The test set has no header.", "Put the parameters' names above it."
+            raise self.notes.refusal(header_line, cause, fix)
         header = [self._column(name, header_line) for name in names]
         columns, taken, frames = tuple(c.name for c in model.columns), set[str](), []
         positions = {name: c for c, name in enumerate(columns)}

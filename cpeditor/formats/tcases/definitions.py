@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from cpeditor.base.problems import listed, quoted, suggestion
@@ -24,7 +24,7 @@ COUNTS = {
 
 @dataclass
 class Definition:
-    """A function, an input type, a set of variables, a variable or a value."""
+    """A system, a function, an input type, a set of variables, a variable or a value."""
 
     name: str
     line: int | None = None
@@ -58,7 +58,8 @@ def counted_condition(
     return conjunction(tree.Compare((count, tree.Number(b)), (sign,)) for sign, b in bounds.items())
 
 
-def as_model(functions: list[Definition], wanted: str, notes: Notes) -> Imported:
+def as_model(system: Definition, wanted: str, notes: Notes) -> Imported:
+    functions = system.members
     names = [function.name for function in functions]
     if not functions:
         raise notes.refusal(None, "The file defines no function.", "Add one, with its inputs.")
@@ -94,7 +95,7 @@ def as_model(functions: list[Definition], wanted: str, notes: Notes) -> Imported
         for kind, variable in variables
     )
     description = "\n".join(
-        filter(None, (each.description for each in (function, *function.members)))
+        filter(None, (each.description for each in (system, function, *function.members)))
     )
     return notes.result(
         Model(
@@ -114,7 +115,9 @@ def _leaves(
     if not variable.members:
         yield ".".join(path), when, variable
     for member in variable.members:
-        yield from _leaves(member, (*path, member.name), when)
+        # A set within a set has no element of its own to describe.
+        said = "\n".join(filter(None, (variable.description if path else "", member.description)))
+        yield from _leaves(replace(member, description=said), (*path, member.name), when)
 
 
 def _category(

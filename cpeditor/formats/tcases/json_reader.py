@@ -43,7 +43,8 @@ def read_tcases_json(path: Path, function: str = "") -> Imported:
         for name, each in root.items()
         if name not in ("system", "has", "$schema")
     ]
-    return as_model(functions, function, notes)
+    system = Definition("", description=reader.annotations(root), members=functions)
+    return as_model(system, function, notes)
 
 
 class _Reader:
@@ -67,7 +68,7 @@ class _Reader:
         members = [
             self.group(*each, 1) if levels > 1 else self._variable(*each, 0) for each in inner
         ]
-        return Definition(name, description=self._annotations(entries), members=members)
+        return Definition(name, description=self.annotations(entries), members=members)
 
     def _expect(self, data: Any, kind: type[T], name: str, depth: int = 0) -> T:
         if depth > limits.EXPRESSION_DEPTH // 2:
@@ -79,7 +80,7 @@ class _Reader:
             raise self._notes.refusal(None, f"{quoted(name)} must be {wanted}.", "Correct it.")
         return data
 
-    def _annotations(self, entries: dict[str, Any]) -> str:
+    def annotations(self, entries: dict[str, Any]) -> str:
         annotations = self._expect(entries.get("has", {}), dict, "has")
         return "\n".join(f"{key}: {value}" for key, value in annotations.items())
 
@@ -101,7 +102,7 @@ class _Reader:
         return Definition(
             name,
             when=self._condition(entries.get("when", {}), 0),
-            description=self._annotations(entries),
+            description=self.annotations(entries),
             members=members,
             values=values,
             properties=self._names(entries.get("properties", []), "properties"),

@@ -29,11 +29,19 @@ def read_tcases_xml(path: Path, function: str = "") -> Imported:
         raise notes.refusal(
             root.line, f"The root is {quoted(root.tag)}.", "A Tcases file has <System>."
         )
-    return as_model(_definition(root, notes).members, function, notes)
+    return as_model(_definition(root, notes), function, notes)
 
 
 def _names(element: XmlElement, attribute: str) -> list[str]:
     return list(filter(None, map(str.strip, element.attributes.get(attribute, "").split(","))))
+
+
+def _flag(element: XmlElement, attribute: str, notes: Notes) -> bool:
+    written = element.attributes.get(attribute, "").strip()
+    is_set = written.lower() in ("true", "yes", "1")
+    if not is_set and written.lower() not in ("false", "no", "0", ""):
+        notes.error(element.line, f"`{attribute}` is {quoted(written)}.", "Use true or false.")
+    return is_set
 
 
 def _definition(element: XmlElement, notes: Notes) -> Definition:
@@ -53,8 +61,8 @@ def _definition(element: XmlElement, notes: Notes) -> Definition:
         attributes.get("name", attributes.get("type", "")),
         element.line,
         properties=_names(element, "property"),
-        failure=attributes.get("failure", "").lower() in ("true", "yes"),
-        once=attributes.get("once", "").lower() in ("true", "yes"),
+        failure=_flag(element, "failure", notes),
+        once=_flag(element, "once", notes),
     )
     for child in element.children:
         if child.tag == "Has":

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cpeditor.base.files import read_text
-from cpeditor.base.problems import quoted, suggestion
+from cpeditor.base.problems import listed, quoted, suggestion
 from cpeditor.formats.importing import (
     ALWAYS,
     NEVER,
@@ -60,10 +60,15 @@ def read_tsl(path: Path) -> Imported:
             kind = "input" if category.name.lower().startswith("p") else "environment"
             headings.append(category.description)
         else:
-            headings += [category.description, f"Under {category.name}."]
-    return notes.result(
-        Model(name=path.stem, parameters=tuple(parameters), path=path, lines={"": 1})
-    )
+            is_last = category is categories[-1]
+            said = f"{category.name} has no choices." if is_last else f"Under {category.name}."
+            headings += [category.description, said]
+    if marked := [c for each in categories for c in each.choices if c.condition and c.plain.mark]:
+        names = listed(quoted(choice.name) for choice in marked)
+        cause = f"An [if] after [single] or [error] has no effect, and is left out: {names}."
+        notes.warn(marked[0].line, cause, "Put the [if] first if their frames must obey it.")
+    model = Model(name=path.stem, parameters=tuple(parameters), path=path, lines={"": 1})
+    return notes.result(replace(model, description="\n".join(filter(None, headings))))
 
 
 def _branches(choice: TslChoice) -> Iterator[tuple[Branch, Node]]:
@@ -117,6 +122,7 @@ class _Reader:
             each
             for each in options
             if each.branch.mark
+            and applies != ALWAYS
             and each.selector != NEVER
             and not self._can_hold(conjunction([each.selector, applies]))
         ]
@@ -147,7 +153,7 @@ class _Reader:
 
     def _can_hold(self, node: Node) -> bool:
         """Going only by a category having one choice; true too when there is too much to try."""
-        atoms = {each for each in node.walk() if isinstance(each, tree.Name | tree.Compare)}
+        atoms = set[Node](e for e in node.walk() if isinstance(e, tree.Name | tree.Compare))
         atoms |= set(map(negation, atoms))  # The facts have == where a condition may have !=.
         ways = [{frozenset(), *(each & atoms for each in facts)} for facts in self._facts.values()]
         if math.prod(map(len, ways)) > _MOST_TRIED:

@@ -94,6 +94,9 @@ def read_categories(text: str, notes: Notes) -> list[TslCategory]:
             name, description = " ".join(item["name"].split()), "\n".join(comments).strip()
             comments.clear()
             if item["end"] == ":":
+                if re.match(r"\w:[\w/\\]", text[item.end() - 2 : item.end() + 1]) and categories:
+                    cause = f"A colon makes {quoted(name)} a category."
+                    notes.warn(line, cause, "Leave it out if this is a choice, or add a space.")
                 categories.append(last := TslCategory(name, line, description))
             elif not categories:
                 cause = f"The choice {quoted(name)} is in no category."
@@ -106,6 +109,8 @@ def read_categories(text: str, notes: Notes) -> list[TslCategory]:
         elif item["name"].strip():
             cause = f"{quoted(item['name'].strip())} is no category or choice, so is skipped."
             notes.warn(line, cause, "End a category with a colon, and a choice with a full stop.")
+    if last:
+        last.description = "\n".join([last.description, *comments]).strip()
     return categories
 
 

@@ -14,6 +14,8 @@ from cpeditor.gui.kit.jobs import Job
 from cpeditor.workflows.converting import WRITTEN, convert
 from cpeditor.workflows.opening import MODEL_FORMATS, OpenedModel
 
+_MOST_SHOWN = 10
+
 
 class ModelExport(QObject):
     def __init__(self, document: Document, window: QWidget) -> None:
@@ -39,8 +41,10 @@ class ModelExport(QObject):
 
     def _on_written(self, warnings: list[Problem]) -> None:
         self._document.announce("Exported the model")
-        if warnings:
-            lost = "\n\n".join(warning.cause for warning in warnings[-10:])
+        imported = self._document.model.import_warnings
+        if causes := [each.cause for each in warnings if each not in imported]:
+            more = [f"And {len(causes) - _MOST_SHOWN} more."] * (len(causes) > _MOST_SHOWN)
+            lost = "\n\n".join(causes[:_MOST_SHOWN] + more)
             dialogs.show_message(
                 self._window, f"The model was exported, but not all of it.\n\n{lost}"
             )

@@ -48,12 +48,14 @@ class ConditionReader:
                     self._holders[name][c].add(v)
         self._values_by_name = cache(self._index_choices)
         self._numbers = cache(self._read_numbers)
+        self._combined = 0
         self.used_properties: set[str] = set()
 
     def read(self, text: str) -> Formula:
         """Raises ExpressionError."""
         root = parse(text)
         self.used_properties.update(n.text for n in root.walk() if isinstance(n, tree.Name))
+        self._combined = 0
         return self._condition(root)
 
     def _condition(self, node: Node) -> Formula:
@@ -207,11 +209,30 @@ class ConditionReader:
         if node.text not in self._holders:
             fix = suggestion(node.text, self._holders, "Add it to a choice's `properties`.")
             raise node.error(f"No choice has the property {quoted(node.text)}.", fix)
-        total: Cases = {Fraction(0): TRUE}
+        terms = []
         for c, holders in self._holders[node.text].items():
             values = range(len(self._columns[c].choices) + self._columns[c].can_be_blank)
-            total = _calculated(total, "+", _cases(c, [int(v in holders) for v in values]), node)
-        return total
+            terms.append(_cases(c, [int(v in holders) for v in values]))
+        while len(terms) > 1:  # In pairs, so that the formula stays shallow.
+            pairs = zip(terms[::2], terms[1::2], strict=False)
+            terms = [
+                *(self._calculated(a, "+", b, node) for a, b in pairs),
+                *terms[len(terms) // 2 * 2 :],
+            ]
+        return terms[0]
+
+    def _calculated(self, left: Cases, sign: str, right: Cases, node: Node) -> Cases:
+        self._combined += len(left) * len(right)
+        _check_size(self._combined, limits.CALCULATED_COMBINATIONS, node)
+        divides = sign in ("/", "//", "%")
+        if divides and right == {0: TRUE}:
+            raise node.error("This is a division by zero.", "Divide by something else.")
+        results = defaultdict(list)
+        for a, when_a in left.items():
+            for b, when_b in right.items():
+                if b or not divides:
+                    results[Fraction(ARITHMETIC[sign](a, b))].append(all_of((when_a, when_b)))
+        return {value: _union(options) for value, options in results.items()}
 
     def _numeric(self, node: Node) -> Cases:
         match node:
@@ -228,9 +249,12 @@ class ConditionReader:
             case tree.Call((tree.Name() as name_node,), "count", False):
                 return self._count(name_node)
             case tree.Arithmetic() if "**" not in node.operators:
+                if len(node.operands) > limits.CALCULATED_TERMS:
+                    cause = f"This calculates with over {limits.CALCULATED_TERMS} terms."
+                    raise node.error(cause, "Use count(property), or typed parameters and `where`.")
                 cases = self._numeric(node.operands[0])
                 for sign, operand in node.steps():
-                    cases = _calculated(cases, sign, self._numeric(operand), operand)
+                    cases = self._calculated(cases, sign, self._numeric(operand), operand)
                 return cases
         fix = "Use columns whose choices are numbers, with + - * / // and %."
         raise node.error("A number is needed here.", fix)
@@ -255,19 +279,6 @@ def _check_size(pairs: int, most: int, node: Node) -> None:
     if pairs > most:
         cause = f"This compares {pairs:,} combinations of values; the limit is {most:,}."
         raise node.error(cause, "Use fewer choices, or typed parameters and `where`.")
-
-
-def _calculated(left: Cases, sign: str, right: Cases, node: Node) -> Cases:
-    _check_size(len(left) * len(right), limits.COMPARED_COMBINATIONS // 10, node)
-    divides = sign in ("/", "//", "%")
-    if divides and right == {0: TRUE}:
-        raise node.error("This is a division by zero.", "Divide by something else.")
-    results = defaultdict(list)
-    for a, when_a in left.items():
-        for b, when_b in right.items():
-            if b or not divides:
-                results[Fraction(ARITHMETIC[sign](a, b))].append(all_of((when_a, when_b)))
-    return {value: _union(options) for value, options in results.items()}
 
 
 def _related(left: Cases, sign: str, right: Cases, node: Node) -> Formula:

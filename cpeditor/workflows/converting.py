@@ -28,9 +28,12 @@ def convert(
     else:
         texts, lost = _foreign(model, target, name, task)
         warnings += lost
+    # A CASA model is two files.
+    sources = [model.path, model.path.with_suffix(".constraints")] if model.path else []
+    is_casa = bool(model.path and model.path.suffix.lower() in MODEL_FORMATS["casa"].suffixes)
     for path in texts:
         check_writable(path)
-        if model.path and path.exists() and model.path.exists() and path.samefile(model.path):
+        if path.exists() and any(s.exists() and path.samefile(s) for s in sources[: 1 + is_casa]):
             raise UsageError(
                 Problem("This is the model itself.", "Choose another file.", file=path)
             )

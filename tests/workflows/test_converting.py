@@ -66,3 +66,9 @@ def test_a_bad_target_is_refused(cli, write, target, words):
     source = write("A: 1, 2\n", "a.pict")
     result = cli("convert", source, source.with_name(target))
     assert (result.status, words in result.err, source.read_text()) == (2, True, "A: 1, 2\n")
+
+
+def test_a_casa_models_own_constraints_are_not_written_over(cli, write):
+    source, constraints = write("2 2 2 2", "x.citmodel"), write("1 2 - 0 - 2", "x.constraints")
+    assert cli("convert", source, source.with_suffix(".model")).status == 2
+    assert constraints.read_text() == "1 2 - 0 - 2"

@@ -61,3 +61,13 @@ def test_where_conditions_too_many_to_explore_still_give_right_frames(write):
     pairs = {p for f in suites["pairwise"] for p in itertools.combinations(enumerate(f.cells), 2)}
     assert len(pairs) == 9 * count * (count - 1) // 2
     assert len({frame.cells for frame in suites["random"]}) == 30
+
+
+def test_long_arithmetic_on_choices_works_or_is_refused(write):
+    def summing(terms):
+        rule = " + ".join(["a"] * terms) + f" > {terms}"
+        return write(f"parameters: [{{name: a, choices: [1, 2]}}]\nconstraints: [{{rule: {rule}}}]")
+
+    assert [frame["a"] for frame in cpeditor.generate(cpeditor.load(summing(150)), "all")] == ["2"]
+    with pytest.raises(cpeditor.Error, match="over 150 terms"):
+        cpeditor.load(summing(1000))

@@ -72,3 +72,10 @@ def test_a_casa_models_own_constraints_are_not_written_over(cli, write):
     source, constraints = write("2 2 2 2", "x.citmodel"), write("1 2 - 0 - 2", "x.constraints")
     assert cli("convert", source, source.with_suffix(".model")).status == 2
     assert constraints.read_text() == "1 2 - 0 - 2"
+
+
+def test_numbers_beside_a_text_error_become_text_for_pict(cli, write):
+    text = "parameters: [{name: b, choices: [1, 2, {name: bad, error: true}]}]\n"
+    source = write(text + "constraints: [{rule: b != 2}]")
+    assert "'1' as '_1'" in cli("convert", source, source.with_suffix(".pict")).err
+    assert source.with_suffix(".pict").read_text() == 'b: _1, _2, ~bad\n\n(NOT ([b] = "_2"));\n'

@@ -11,6 +11,7 @@ _UNSAFE_NAME = re.compile(r"[^\w .\-]|^ | $")
 _UNSAFE_VALUE = re.compile(
     r"[,|\[\]\x00-\x1f\x7f-\x9f\u2028\u2029]|^[\s~<]|[\s)]$|^(?i:[+-]?(?:nan|inf))"
 )
+_UNSAFE_OR_NUMBER = re.compile(rf"{_UNSAFE_VALUE.pattern}|^(?=[-+.0-9])")
 
 
 def render_pict(flat: Flat) -> str:
@@ -20,7 +21,15 @@ def render_pict(flat: Flat) -> str:
     def key(name: str) -> object:
         return fold(name) if (number := as_number(name)) is None else number
 
-    values = [flat.safe_names(names, _UNSAFE_VALUE, key) for names in compiled.names]
+    constrained = {c for each in flat.constraints for c in each.formula.columns}
+
+    def unsafe(c: int) -> re.Pattern[str]:
+        """PICT cannot compare a parameter that is text only through its negative values."""
+        texts = [v for v, name in enumerate(compiled.names[c]) if as_number(name) is None]
+        are_errors = all((choice := compiled.choice((c, v))) and choice.error for v in texts)
+        return _UNSAFE_OR_NUMBER if texts and are_errors and c in constrained else _UNSAFE_VALUE
+
+    values = [flat.safe_names(names, unsafe(c), key) for c, names in enumerate(compiled.names)]
 
     def held(c: int, chosen: list[int]) -> str:
         is_numeric = all(as_number(name) is not None for name in values[c])

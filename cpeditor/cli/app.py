@@ -1,5 +1,7 @@
 """The `cpeditor` command. Commands import what they need as they run, so that help is quick."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -96,6 +98,8 @@ def _dispatch(arguments: list[str]) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Python's last collection would spend half a second on numba's objects.
+    atexit.register(gc.freeze)
     try:
         _dispatch(sys.argv[1:] if arguments is None else arguments)
     except Error as error:

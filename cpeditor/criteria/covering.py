@@ -63,7 +63,7 @@ class _Effort:
 
 _EFFORTS = {
     "quick": _Effort(3e4, 2e6, 1e8, 2e2, 2.5e8, 3e9),
-    "normal": _Effort(2e5, 1e7, 1e9, 1e4, 2.5e9, 1.2e10),
+    "normal": _Effort(7e4, 1e7, 1e9, 1e4, 2.5e9, 1.2e10),
     "thorough": _Effort(1e7, 1e8, 2e10, 3e5, 4e10, 1.8e11),
 }
 

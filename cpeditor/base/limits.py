@@ -31,3 +31,7 @@ ORDERED_PAIRS = 1_000_000_000
 EXPLAINED_EXCLUSIONS = 500
 IMPORTED_RULE_PARTS = 500_000
 TABULATED_COMBINATIONS = 200_000
+
+
+def most_frames(columns: int) -> int:
+    return min(FRAMES, CELLS // columns)

@@ -25,7 +25,7 @@ from cpeditor.cli import (
     report,
 )
 from cpeditor.cli.arguments import FINDINGS, INTERRUPTED, USAGE, find_model
-from cpeditor.cli.terminal import say
+from cpeditor.cli.terminal import qt_missing, say
 
 COMMANDS: dict[str, Callable[..., None]] = {
     "generate": generate.command,
@@ -80,8 +80,7 @@ def _open_editor(model: Path | None) -> int:
     try:
         from cpeditor.gui.app import run
     except ImportError as error:
-        fix = "Install the system packages that the README lists."
-        raise UsageError(Problem(f"Qt cannot be loaded: {error}.", fix)) from None
+        raise qt_missing(error) from None
     return run(model)
 
 

@@ -8,7 +8,7 @@ from typer import Exit, Option
 from cpeditor.base.problems import Problem, UsageError
 from cpeditor.base.task import Task
 from cpeditor.cli.arguments import FINDINGS, FromOption, ModelArgument
-from cpeditor.cli.terminal import run_task, say
+from cpeditor.cli.terminal import qt_missing, run_task, say
 from cpeditor.report.destination import check_destination
 
 if TYPE_CHECKING:
@@ -39,8 +39,7 @@ def command(
     try:
         from cpeditor.report.writing import write_report
     except ImportError as error:
-        fix = "Install the system packages that the README lists."
-        raise UsageError(Problem(f"Qt cannot be loaded: {error}.", fix)) from None
+        raise qt_missing(error) from None
 
     def work(task: Task) -> "Contents":
         from cpeditor.formats.suite_reader import read_suite

@@ -91,3 +91,8 @@ def _log_slow_stages() -> ProgressCallback:
             say(f"{stage}...")
 
     return report
+
+
+def qt_missing(error: ImportError) -> UsageError:
+    fix = "Install the system packages that the README lists."
+    return UsageError(Problem(f"Qt cannot be loaded: {error}.", fix))

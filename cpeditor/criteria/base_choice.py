@@ -76,7 +76,7 @@ def _refusal(baseline: Baseline, cell: Cell, attribute: str, what: str) -> Usage
 
 
 def _check_size(baseline: Baseline, criterion: str, frames: int) -> None:
-    most = min(limits.FRAMES, limits.CELLS // len(baseline.row))
+    most = limits.most_frames(len(baseline.row))
     if frames > most:
         cause = f"{criterion} needs about {frames:,} frames or more; the limit here is {most:,}."
         model = baseline.engine.compiled.model

@@ -64,7 +64,7 @@ def _repaired_draws(engine: Engine, count: int, generator: random.Random) -> lis
 
 
 def _most_frames(engine: Engine) -> int:
-    return min(limits.FRAMES, limits.CELLS // len(engine.compiled.columns))
+    return limits.most_frames(len(engine.compiled.columns))
 
 
 def _refusal(engine: Engine, what: str, fix: str) -> UsageError:

@@ -128,6 +128,9 @@ class CompiledModel:
             for v, choice in enumerate(column.choices):
                 yield (c, v), choice
 
+    def named(self, row: Row) -> tuple[str, ...]:
+        return tuple(map(list.__getitem__, self.names, row))
+
     def held(self, row: Row) -> list[Choice]:
         return [choice for cell in enumerate(row) if (choice := self.choice(cell))]
 

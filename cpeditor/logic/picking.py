@@ -57,7 +57,7 @@ class InputPicker:
 
     def pick(self, row: Row, given: Mapping[str, Input]) -> dict[str, Input] | None:
         """Inputs by parameter, around those given, which must not `clash`; None if undecided."""
-        cells = tuple(map(list.__getitem__, self._compiled.names, row))
+        cells = self._compiled.named(row)
         picked = self._settled(cells) | dict(given)
         listed = {
             name: options
@@ -91,7 +91,7 @@ class InputPicker:
 
     def clash(self, row: Row, given: Mapping[str, Input]) -> str:
         """Why these inputs do not belong to the row's choices; empty if they do."""
-        cells = tuple(map(list.__getitem__, self._compiled.names, row))
+        cells = self._compiled.named(row)
         settled = self._settled(cells)
         for name, each in given.items():
             column = self._columns.get(name)

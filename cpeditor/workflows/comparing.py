@@ -116,7 +116,7 @@ def _refusal(error: Error) -> str:
 def _tally(model: Model, options: Options, task: Task) -> Tally:
     if options.criterion == "all":
         census = Census(checked_engine(model, task)[0])
-        most = min(limits.FRAMES, limits.CELLS // len(model.columns))
+        most = limits.most_frames(len(model.columns))
         if census.is_exact and _MOST_FRAMES < census.candidates <= most:
             # Single and Error frames are the same under every criterion.
             special = _tally(model, replace(options, criterion="random", count=1), task)

@@ -111,7 +111,7 @@ def _select(
         criterion, errors = options.criterion or "", options.errors or ""
         selected = Selection(engine, criterion, errors, options.count or 0, search).beside(verdicts)
         kept = [
-            replace(frame, cells=_cells(engine.compiled, each)) if each.row else frame
+            replace(frame, cells=engine.compiled.named(each.row)) if each.row else frame
             for frame, each in zip(before, selected.kept, strict=True)
         ]
         held = held_to_inputs(engine, kept, selected.kept, engine.task.carried_on())
@@ -127,14 +127,10 @@ def _select(
                 narrowed.add(i)
 
 
-def _cells(compiled: CompiledModel, verdict: Verdict) -> tuple[str, ...]:
-    return tuple(map(list.__getitem__, compiled.names, verdict.row))
-
-
 def _new_frames(compiled: CompiledModel, verdicts: list[Verdict], taken: set[str]) -> list[Frame]:
     columns, reading, frames = tuple(compiled.positions), InputColumns(compiled.model), []
     for verdict in verdicts:
-        cells = _cells(compiled, verdict)
+        cells = compiled.named(verdict.row)
         taken.add(identifier := frame_id(columns, cells, taken))
         frames.append(Frame(identifier, verdict.kind, cells, compiled.positions, reading=reading))
     return frames

@@ -27,6 +27,8 @@ from cpeditor.cli import (
 from cpeditor.cli.arguments import FINDINGS, INTERRUPTED, USAGE, find_model
 from cpeditor.cli.terminal import qt_missing, say
 
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
+
 COMMANDS: dict[str, Callable[..., None]] = {
     "generate": generate.command,
     "check": check.command,
@@ -93,7 +95,15 @@ def _dispatch(arguments: list[str]) -> None:
         model = find_model(Path(first))
         if model.suffix or model.exists():
             sys.exit(_open_editor(model))
+    _suit_a_short_run()
     app(arguments, prog_name="cpeditor")
+
+
+def _suit_a_short_run() -> None:
+    # Nearly all that a command allocates lives to its end, so frequent collections find nothing.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # No command gains from OpenBLAS's threads, which spin as they start and reserve memory.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def main(arguments: list[str] | None = None) -> None:

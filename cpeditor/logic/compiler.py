@@ -7,9 +7,8 @@ impossible with it, so an unfinished model can still be analysed.
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
 from typing import Any, Literal, TypeVar
-
-import networkx as nx
 
 from cpeditor.base.problems import ModelError, Problem, quoted
 from cpeditor.logic.conditions import ConditionReader
@@ -190,6 +189,25 @@ def _add_category_conditions(compiled: CompiledModel, reader: ConditionReader) -
         for c, column in enumerate(compiled.columns)
         if (condition := _read(compiled, column.category, "condition", reader.read))
     }
+    try:
+        TopologicalSorter({c: each.columns for c, each in conditions.items()}).prepare()
+    except CycleError:
+        _drop_cycles(compiled)
+    for c, condition in conditions.items():
+        column = compiled.columns[c]
+        blank = has(c, len(column.choices))
+        formula = implies(Not(blank), condition)
+        if compiled.ordinary[c]:
+            formula = AllOf((formula, implies(condition, Not(blank))))
+        label = f"the condition of {quoted(column.name)}"
+        constraint = Constraint("applies", formula, label, column.category, "condition")
+        compiled.constraints.append(constraint)
+
+
+def _drop_cycles(compiled: CompiledModel) -> None:
+    import networkx as nx  # Slow to load.
+
+    conditions = compiled.conditions
     graph = nx.DiGraph([(c, other) for c in conditions for other in sorted(conditions[c].columns)])
     for knot in list(nx.strongly_connected_components(graph)):
         first = min(knot)
@@ -201,15 +219,6 @@ def _add_category_conditions(compiled: CompiledModel, reader: ConditionReader) -
             compiled.problems.append(compiled.model.problem(category, "condition", cause, fix))
             for c in knot:
                 del conditions[c]
-    for c, condition in conditions.items():
-        column = compiled.columns[c]
-        blank = has(c, len(column.choices))
-        formula = implies(Not(blank), condition)
-        if compiled.ordinary[c]:
-            formula = AllOf((formula, implies(condition, Not(blank))))
-        label = f"the condition of {quoted(column.name)}"
-        constraint = Constraint("applies", formula, label, column.category, "condition")
-        compiled.constraints.append(constraint)
 
 
 def _add_demands(compiled: CompiledModel) -> None:

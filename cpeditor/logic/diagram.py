@@ -4,7 +4,6 @@ import operator
 from collections.abc import Callable, Collection, Sequence
 from itertools import accumulate, pairwise
 
-import networkx as nx
 from oxidd.bdd import BDDFunction, BDDManager
 
 from cpeditor.base.task import Task
@@ -135,6 +134,8 @@ def _good_order(columns: Sequence[int], formulas: Sequence[Formula]) -> list[int
     scopes = {formula.columns for formula in formulas if len(formula.columns) > 1}
     if len(columns) < 8:
         return list(columns)
+    import networkx as nx  # Slow to load.
+
     graph: nx.Graph[int] = nx.Graph()
     graph.add_nodes_from(columns)
     graph.add_edges_from(sorted(edge for scope in scopes for edge in pairwise(sorted(scope))))

@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
-
-import networkx as nx
 
 from cpeditor.base.task import Task
 from cpeditor.logic.compiler import CompiledModel, Constraint, Demand
 from cpeditor.logic.component import Component
 from cpeditor.logic.context import new_context
 from cpeditor.logic.formula import Cell, Row, evaluate
+from cpeditor.logic.grouping import group_numbers
 from cpeditor.logic.inputs import InputSolver, linked
 from cpeditor.logic.rows import RowSpace
 from cpeditor.logic.search import Query
@@ -80,11 +78,11 @@ class Engine:
             return
         # A rule that names no column, such as `false`, goes with the first one.
         scopes = [sorted(each.formula.columns) or [0] for each in compiled.constraints]
-        graph: nx.Graph[int] = nx.Graph()
-        for scope in (*scopes, *map(_columns_of, self._demand_groups)):
-            graph.add_nodes_from(scope)
-            graph.add_edges_from(pairwise(scope))
-        members = sorted(map(sorted, nx.connected_components(graph)))
+        groups: dict[int, list[int]] = {}
+        joined = group_numbers((*scopes, *map(_columns_of, self._demand_groups)))
+        for c in sorted(joined):
+            groups.setdefault(joined[c], []).append(c)
+        members = list(groups.values())
         number = {c: n for n, columns in enumerate(members) for c in columns}
         constraints: list[list[Constraint]] = [[] for _ in members]
         demands: list[list[Demand]] = [[] for _ in members]

@@ -8,11 +8,11 @@ from functools import cached_property
 from typing import Any
 
 import z3
-from networkx.utils import UnionFind
 
 from cpeditor.base.task import Task
 from cpeditor.logic.compiler import CompiledModel, Demand
 from cpeditor.logic.context import new_context
+from cpeditor.logic.grouping import group_numbers
 from cpeditor.logic.terms import Variable, where_term
 from cpeditor.logic.texts import notable_lengths, resized
 
@@ -37,12 +37,10 @@ class Clash:
 def linked(demands: Iterable[Demand]) -> list[tuple[Demand, ...]]:
     """The demands in groups that share no parameter, in their order."""
     demands = list(demands)
-    sets: UnionFind[Demand | str] = UnionFind()
+    numbers = group_numbers((demand, *demand.parameters) for demand in demands)
+    groups: dict[int, list[Demand]] = {}
     for demand in demands:
-        sets.union(demand, *demand.parameters)
-    groups: dict[object, list[Demand]] = {}
-    for demand in demands:
-        groups.setdefault(sets[demand], []).append(demand)
+        groups.setdefault(numbers[demand], []).append(demand)
     return [tuple(group) for group in groups.values()]
 
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
-import networkx as nx
-
 from cpeditor.logic.formula import Row
 
 
 def largest_matching(options: Mapping[int, Sequence[Row]]) -> dict[int, Row]:
     """As many keys as can be get one of their options, and no two the same."""
+    if not options:
+        return {}
+    import networkx as nx  # Slow to load.
+
     graph: nx.Graph[int | Row] = nx.Graph()
     graph.add_nodes_from(options)
     graph.add_edges_from((key, row) for key, rows in options.items() for row in rows)

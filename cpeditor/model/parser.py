@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from importlib.util import cache_from_source
 from typing import Any
 
 import lark
@@ -82,8 +83,11 @@ def _parse(text: str) -> Node | ExpressionError:
 
 @cache
 def _parser() -> lark.Lark:
+    # The tables take a tenth of a second to build. They are kept beside the bytecode, since
+    # Lark's default is a pickle in the shared temporary folder.
+    tables = cache_from_source(__file__).removesuffix(".pyc") + ".lark"
     # The contextual lexer would read `a android` as `a and roid`.
-    return lark.Lark(_GRAMMAR, parser="lalr", lexer="basic", transformer=_Builder())
+    return lark.Lark(_GRAMMAR, parser="lalr", lexer="basic", transformer=_Builder(), cache=tables)
 
 
 def _syntax_error(text: str, error: lark.UnexpectedInput) -> ExpressionError:

@@ -1,15 +1,67 @@
 """Sizes that no complete suite can be under."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
+from cpeditor.tuples.cliques import exclusive_tuples
 from cpeditor.tuples.ledger import Ledger
 
 
 def lower_bound(ledger: Ledger, kept: Sequence[Sequence[int]]) -> int:
     """For suites that start with the kept rows. Only infeasible tuples may be closed yet."""
-    return max(1, int(ledger.feasible_counts.max(initial=0)), _after_kept(ledger, kept))
+    bound = max(1, len(exclusive_tuples(ledger)), _after_kept(ledger, kept))
+    return max(bound, _many_columns(ledger, bound))
+
+
+def _many_columns(ledger: Ledger, to_beat: int) -> int:
+    """A bound that grows with the number of columns, or 0 if that cannot beat the given one.
+
+    Take some pivot columns, and k others of which any two make, with the pivots, a set whose
+    tuples are all feasible. In the rows that hold one tuple of the pivots, read code 0 of the k
+    columns as 0 and anything else, n/a too, as 1. Any two columns then show 00, 01, 10 and 11,
+    which takes `_rows_for_flags(k)` rows. Rows for different tuples of the pivots are different.
+    """
+    radix, members, spare = ledger.layout.radix, ledger.layout.members, ledger.coded.columns
+    counts, width = ledger.feasible_counts, members.shape[1]
+    # Two columns of two codes or more leave the pivots at most a quarter of a set's tuples.
+    if width < 2 or int(counts.max(initial=0)) // 4 * _rows_for_flags(spare) <= to_beat:
+        return 0
+    eligible = counts == np.diff(ledger.layout.offsets)
+    for place in members.T:
+        eligible &= (radix > 1)[place]  # This leaves out padded sets too.
+    if not eligible.any():
+        return 0
+    fullest = members[(counts * eligible).argmax()]
+    pivots = fullest[np.argsort(radix[fullest], kind="stable")[2:]]
+    pivot_tuples = math.prod(radix[pivots].tolist())
+    if pivot_tuples * _rows_for_flags(spare) <= to_beat:
+        return 0
+    sets = members[eligible]
+    for pivot in pivots:
+        sets = sets[np.nonzero(sets == pivot)[0]]
+    first, second = sets[~np.isin(sets, pivots)].reshape(-1, 2).T
+    free = np.zeros((spare, spare), bool)
+    free[first, second] = free[second, first] = True
+    degrees = free.sum(axis=1)
+    joinable, count = degrees > 0, 0
+    for column in np.argsort(-degrees, kind="stable").tolist():
+        if joinable[column]:
+            joinable &= free[column]
+            count += 1
+    return pivot_tuples * _rows_for_flags(count)
+
+
+def _rows_for_flags(columns: int) -> int:
+    """The fewest rows that cover the pairs of two or more two-valued columns.
+
+    By the theorem of Katona, and of Kleitman and Spencer, n rows allow C(n-1, ⌈n/2⌉) columns.
+    """
+    rows = 4
+    while math.comb(rows - 1, (rows + 1) // 2) < columns:
+        rows += 1
+    return rows
 
 
 def _after_kept(ledger: Ledger, kept: Sequence[Sequence[int]]) -> int:

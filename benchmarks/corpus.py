@@ -7,6 +7,7 @@ every row of PICT's must be feasible here, and every pair that it covers must be
 import argparse
 import itertools
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -33,15 +34,21 @@ def survey(path):
 
 
 def rows_of(output, parameters):
-    """By each value's first name, without result columns."""
-    header, *rows = (line.split("\t") for line in output.splitlines())
-    inputs = [each for each in parameters if not each.is_result]
+    """By each value's first name, without result columns.
+
+    Names may hold tabs, which PICT does not escape, so a line is matched and not split.
+    """
     names = [
         {"~" * v.is_negative + name: v.choice for v in reversed(each.values) for name in v.names}
-        for each in inputs
+        for each in parameters
+        if not each.is_result
     ]
-    places = [header.index(each.name) for each in inputs]
-    return [tuple(own[row[c]] for own, c in zip(names, places, strict=True)) for row in rows]
+    inputs = (f"({'|'.join(map(re.escape, own))})" for own in names)
+    row = re.compile("\t".join(".*?" if each.is_result else next(inputs) for each in parameters))
+    return [
+        tuple(own[cell] for own, cell in zip(names, row.fullmatch(line).groups(), strict=True))
+        for line in output.splitlines()[1:]
+    ]
 
 
 def against_pict(program, path):

@@ -1,0 +1,1 @@
+"""The parts of `suites.py`. They import nothing from cpeditor, so they can judge it."""

@@ -1,5 +1,6 @@
 """One-off questions for Z3's SAT solver, with a limit on its work that no clock decides."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,7 +11,8 @@ from cpeditor.base.task import Task
 from cpeditor.logic.context import new_context
 
 _TRUE_VARIABLE = re.compile(r"k!(\d+) -> true")
-_WORK_PER_STEP = 100
+# Z3's steps get slower as it learns clauses: n take about STEP * n * (1 + n / SLOWING) work.
+_STEP, _SLOWING = 100, 3_000_000
 _MOST_STEPS = 2**32 - 1
 
 
@@ -27,15 +29,18 @@ def solve(clauses: Sequence[Iterable[int]], variables: int, work: float, task: T
     """Variables count from 1, and a negative literal negates. Work is roughly in nanoseconds."""
     context = new_context()
     z3.Z3_set_ast_print_mode(context.ref(), z3.Z3_PRINT_SMTLIB_FULL)
-    solver = z3.SolverFor("QF_FD", context)
+    solver = z3.Tactic("sat", context).solver()
+    steps = _SLOWING * (math.sqrt(0.25 + max(work, 0) / (_STEP * _SLOWING)) - 0.5)
     # To Z3, a limit of 0 is no limit.
-    solver.set(ctrl_c=False, rlimit=int(max(1, min(work / _WORK_PER_STEP, _MOST_STEPS))))
+    solver.set(ctrl_c=False, rlimit=int(max(1, min(steps, _MOST_STEPS))))
     # Text is far quicker than building terms one call at a time.
     lines = "".join(f"{' '.join(map(str, clause))} 0\n" for clause in clauses)
     solver.from_string(f"p cnf {variables} {len(clauses)}\n{lines}")
     with task.interruptible(solver.interrupt):
         verdict = solver.check()
-    spent = _WORK_PER_STEP * int(solver.statistics().get_key_value("rlimit count"))
+    # Z3 leaves out a count of zero.
+    taken = int(dict(iter(solver.statistics())).get("rlimit count", 0))
+    spent = _STEP * taken * (_SLOWING + taken) // _SLOWING
     if verdict != z3.sat:
         return Answer(None, verdict == z3.unsat, spent)
     model = solver.model()

@@ -13,20 +13,22 @@ import numpy as np
 
 from cpeditor.base.task import Stopped
 from cpeditor.logic.exact import solve
-from cpeditor.logic.formula import AnyOf, Formula, Holds, Not, parts_first
+from cpeditor.logic.formula import AllOf, AnyOf, Formula, Holds, Not, parts_first
 from cpeditor.tuples.arrays import INFEASIBLE, Ints, Longs
 from cpeditor.tuples.cliques import enlarged, exclusive_tuples
 from cpeditor.tuples.coding import CodedSpace
 from cpeditor.tuples.ledger import Ledger, decode
 
 _STAGE = "Searching for the minimum"
-_WORK_PER_LITERAL = 2_500
+_WORK_PER_LITERAL = 1_800
 _WORK_PER_CALL = 5_000_000
 _MOST_LITERALS = 1_000_000
 _LITERALS_PER_TUPLE = 10  # A low guess, which spares large models any encoding.
-# The work of one round of the search for a clique.
-_ROUND_PER_TUPLE, _ROUND_TUPLES, _ROUND_PER_SET = 15_000, 2_000, 50
-_MOST_ROUNDS = 12
+# The longer search for a clique: what a round costs, and when one is worth it.
+_WORK_PER_ROUND, _WORK_PER_ROW, _WORK_PER_SET = 25_000_000, 150_000, 50
+_MOST_ROUNDS = 40
+_TUPLES_PER_ROUND = 500  # On few tuples, the quick search has already tried them all.
+_WITHIN_REACH = 0.75  # The bound so far, as a share of the suite's size.
 
 Clause = list[int]
 
@@ -46,23 +48,22 @@ def settle(ledger: Ledger, rows: Ints, lower_bound: int, work: float) -> Settled
     result is the best so far. The ledger is only read, and may have any tuples marked covered.
     """
     coded, tuples = ledger.coded, int(ledger.feasible_counts.sum())
-    round_work = _ROUND_PER_TUPLE * min(tuples, _ROUND_TUPLES) + _ROUND_PER_SET * len(
-        ledger.feasible_counts
+    round_work = (
+        _WORK_PER_ROUND + _WORK_PER_ROW * len(rows) + _WORK_PER_SET * len(ledger.feasible_counts)
     )
-    if len(rows) <= lower_bound or round_work > work:
+    rounds = int(min(_MOST_ROUNDS, work / round_work, tuples / _TUPLES_PER_ROUND))
+    if lower_bound < _WITHIN_REACH * len(rows):
+        rounds = 0
+    if len(rows) <= lower_bound or (not rounds and _LITERALS_PER_TUPLE * tuples > _room(work)):
         return Settled(rows, lower_bound)
     with suppress(Stopped):
         coded.task.report(_STAGE)
-        rounds = int(min(_MOST_ROUNDS, work / (round_work or 1)))
         clique = enlarged(ledger, exclusive_tuples(ledger), rows, rounds)
+        work -= rounds * round_work
         lower_bound = max(lower_bound, len(clique), 1)
-        while len(rows) > lower_bound:
-            # At least half of the work is left for solving.
-            room = min((work / 2 - _WORK_PER_CALL) / _WORK_PER_LITERAL, _MOST_LITERALS)
+        while len(rows) > lower_bound and _LITERALS_PER_TUPLE * tuples <= _room(work):
             encoding = _Encoding(coded, len(rows) - 1)
-            if _LITERALS_PER_TUPLE * tuples > room or not encoding.require_all(
-                ledger, clique, room
-            ):
+            if not encoding.require_all(ledger, clique, _room(work)):
                 break
             work -= _WORK_PER_CALL + _WORK_PER_LITERAL * encoding.literals
             answer = solve(encoding.clauses, encoding.variables, work, coded.task)
@@ -78,6 +79,11 @@ def settle(ledger: Ledger, rows: Ints, lower_bound: int, work: float) -> Settled
     return Settled(rows, lower_bound)
 
 
+def _room(work: float) -> float:
+    """How many literals to encode at most, so that half of the work is left for solving."""
+    return min((work / 2 - _WORK_PER_CALL) / _WORK_PER_LITERAL, _MOST_LITERALS)
+
+
 class _Encoding:
     """A variable for each code of each cell of each row, and clauses on them."""
 
@@ -87,6 +93,8 @@ class _Encoding:
         self.clauses: list[Clause] = []
         self.variables, self.literals = self._starts[-1] - 1, 0
         self._stride = 0  # How many variables a row has.
+        self._seen: set[Formula] = set()
+        self._literal_of: dict[Formula, int] = {}
 
     def require_all(self, ledger: Ledger, clique: Longs, room: float) -> bool:
         """False if that takes more than `room` literals."""
@@ -119,22 +127,30 @@ class _Encoding:
             for cell in cells:
                 for other in range(cells.start, cell):
                     self._add([-cell, -other])
-        seen: set[Formula] = set()
-        literal_of: dict[Formula, int] = {}
         for constraint in coded.space.constraints():
-            for node in parts_first(constraint, seen):
-                if isinstance(node, Holds):
-                    literal_of[node] = self._either(self._cells(node.column, node.values))
-                elif isinstance(node, Not):
-                    literal_of[node] = -literal_of[node.part]
-                elif isinstance(node, AnyOf):
-                    literal_of[node] = self._either([literal_of[part] for part in node.parts])
-                else:
-                    literal_of[node] = -self._either([-literal_of[part] for part in node.parts])
-                if self.literals > room:
-                    return False
-            self._add([literal_of[constraint]])
+            # Most constraints are one clause, which needs no variable of its own.
+            node, sign = (constraint.part, -1) if isinstance(constraint, Not) else (constraint, 1)
+            parts: tuple[Formula, ...] = (node,)
+            if isinstance(node, AnyOf | AllOf) and isinstance(node, AnyOf) == (sign > 0):
+                parts = node.parts
+            self._add([sign * self._literal(part) for part in parts])
+            if self.literals > room:
+                return False
         return True
+
+    def _literal(self, formula: Formula) -> int:
+        """True exactly when the formula holds of the first row."""
+        known = self._literal_of
+        for node in parts_first(formula, self._seen):
+            if isinstance(node, Holds):
+                known[node] = self._either(self._cells(node.column, node.values))
+            elif isinstance(node, Not):
+                known[node] = -known[node.part]
+            elif isinstance(node, AnyOf):
+                known[node] = self._either([known[part] for part in node.parts])
+            else:
+                known[node] = -self._either([-known[part] for part in node.parts])
+        return known[formula]
 
     def _require_tuples(self, ledger: Ledger, clique: Longs, room: float) -> bool:
         """The clique's tuples are in different rows, so these may as well be the first ones."""

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
 from functools import cached_property
+from heapq import nlargest
 from itertools import zip_longest
 
-from cpeditor.base.problems import Problem, listed
+from cpeditor.base import limits
+from cpeditor.base.problems import Problem, UsageError, listed
 from cpeditor.criteria.baseline import Baseline
 from cpeditor.criteria.covering import Request, cover
 from cpeditor.logic.compiler import Constraint
@@ -37,6 +39,7 @@ class SpecialFrames:
     def of_choices(self, kept: Sequence[Row]) -> list[Row]:
         """Singles first, then Errors; without what the kept feasible rows do as well."""
         special = [pair for pair in self._compiled.choices() if not pair[1].is_ordinary]
+        self._check_size(special)
         rows: list[Row] = []
         for done, (cell, choice) in enumerate(sorted(special, key=lambda pair: pair[1].error)):
             self._engine.task.report("Making Single and Error frames", done / len(special))
@@ -92,9 +95,38 @@ class SpecialFrames:
         errors = sum(bool((c := self._compiled.choice(cell)) and c.error) for cell in parts.items())
         return row if errors <= most_errors else None
 
+    def _check_size(self, special: Sequence[tuple[Cell, Choice]]) -> None:
+        """Of the choices in free columns, each of which is sure to get its frames."""
+        per_error = {"none": 0, "paired": min(self._widest)}.get(self._errors, 1)
+        free = (choice for (c, _), choice in special if c not in self._engine.component_of)
+        frames = sum(per_error if choice.error else 1 for choice in free)
+        if frames > (most := limits.most_frames(len(self._compiled.columns))):
+            cause = (
+                f"The Single and Error choices need {frames:,} frames or more; "
+                f"the limit here is {most:,}."
+            )
+            fix = "Mark fewer choices, use another errors mode, or split the model."
+            raise UsageError(Problem(cause, fix, file=self._compiled.model.path))
+
+    @cached_property
+    def _widest(self) -> list[int]:
+        """How many ordinary choices can occur in each of the two columns that have most."""
+        has, targets = self._engine.ordinary.has, self._compiled.ordinary
+        widths = (sum(has((c, v)) for v in values) for c, values in enumerate(targets))
+        return nlargest(2, (1, 1, *widths))
+
+    @cached_property
+    def _each_choice(self) -> list[Row]:
+        rows = cover(self._engine.ordinary, self._pairing, self._engine.task).rows
+        return rows + self._rows_for_unmet(None, rows[0], rows)
+
     def _paired_frames(self, error: Cell, choice: Choice, kept: list[Row]) -> list[Row]:
         """Singles join the Error only for the ordinary choices that cannot meet it otherwise."""
-        engine = self._engine
+        engine, (c, v) = self._engine, error
+        # One search serves every free column, bar one that alone sets the number of rows.
+        is_narrow = len(self._compiled.ordinary[c]) <= min(self._widest)
+        if is_narrow and c not in engine.component_of and not kept:
+            return [(*row[:c], v, *row[c + 1 :]) for row in self._each_choice]
         space = engine.ordinary.around(error)
         if space:
             request = replace(self._pairing, kept=tuple(filter(space.accepts, kept)))
@@ -105,12 +137,17 @@ class SpecialFrames:
             return []
         alone = [row for row in kept if sum(c.error for c in self._compiled.held(row)) == 1]
         first, rows = rows[0], rows if space or not alone else []
-        met = {cell for row in (*rows, *alone) for cell in enumerate(row)}
+        return rows + self._rows_for_unmet(error, first, [*rows, *alone])
+
+    def _rows_for_unmet(self, error: Cell | None, first: Row, had: list[Row]) -> list[Row]:
+        """Variations of `first`. None stands for any Error of a free column."""
+        engine, rows = self._engine, []
+        met = {cell for row in had for cell in enumerate(row)}
         unmet = [
             (c, v)
             for c, values in enumerate(self._compiled.ordinary)
             for v in values
-            if c != error[0] and (c, v) not in met
+            if (c, v) not in met and not (error and c == error[0])
         ]
         series: dict[object, list[Part]] = {
             component: self._parts_meeting(component, error, cells)
@@ -124,11 +161,13 @@ class SpecialFrames:
             rows.append(tuple(changes.get(c, v) for c, v in enumerate(first)))
         return rows
 
-    def _parts_meeting(self, component: Component, error: Cell, cells: list[Cell]) -> list[Part]:
+    def _parts_meeting(
+        self, component: Component, error: Cell | None, cells: list[Cell]
+    ) -> list[Part]:
         """Parts that hold each of the cells that can share a frame with this Error alone."""
         others = (cell for cell, choice in component.choices() if choice.error and cell != error)
         query = Query(component, tuple(-component.holds(cell) for cell in others))
-        if error[0] in component.columns:
+        if error and error[0] in component.columns:
             query = query.holding([error])
         parts, left = [], query.possible(cells)
         while left:

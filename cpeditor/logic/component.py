@@ -81,6 +81,23 @@ class Component:
         special = (cell for cell, choice in self.choices() if not choice.is_ordinary)
         return self.literal(AllOf(tuple(Not(Holds(c, frozenset([v]))) for c, v in special)))
 
+    @cached_property
+    def stand_ins(self) -> dict[Cell, Cell]:
+        """For each ordinary value, the first in its column that nothing here tells from it."""
+        formulas = [each.formula for each in self.constraints]
+        formulas += [demand.active for demand in self.demands]
+        mentions: dict[Cell, list[int]] = {}
+        for number, node in enumerate(parts_first(AllOf(tuple(formulas)), set())):
+            if isinstance(node, Holds):
+                for v in node.values:
+                    mentions.setdefault((node.column, v), []).append(number)
+        firsts: dict[tuple[int, ...], Cell] = {}
+        return {
+            (c, v): firsts.setdefault((c, *mentions.get((c, v), ())), (c, v))
+            for c in self.columns
+            for v in self.compiled.ordinary_values(c)
+        }
+
     def choices(self) -> Iterator[tuple[Cell, Choice]]:
         for c in self.columns:
             for v, choice in enumerate(self.compiled.columns[c].choices):

@@ -91,9 +91,12 @@ class RowSpace:
     def _restrict(self, query: Query) -> None:
         columns = query.component.columns
         self._queries[query.component] = query
-        possible = query.possible((c, v) for c in columns for v in self.compiled.ordinary_values(c))
+        # The query treats all ordinary values alike, so one solution can speak for many.
+        stand_ins = query.component.stand_ins
+        possible = query.possible(stand_ins.values())
         for c in columns:
-            self.usable[c] = [v for v in range(self.sizes[c]) if (c, v) in possible]
+            values = self.compiled.ordinary_values(c)
+            self.usable[c] = [v for v in values if stand_ins[c, v] in possible]
         example = query.solve()
         assert example is not None
         _write(example, self._example)

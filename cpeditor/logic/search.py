@@ -7,6 +7,8 @@ from cpeditor.logic.compiler import Constraint
 from cpeditor.logic.component import Component, Part
 from cpeditor.logic.formula import Cell
 
+_LONG_RUN = 8
+
 
 @dataclass(frozen=True)
 class Query:
@@ -64,6 +66,11 @@ class Query:
         pending = [component.columns]
         while pending and part is not None:
             run = pending.pop()
+            # Left to itself, the solver may lower only one column at a time.
+            lowest = [(c, component.compiled.ordinary_values(c)[0]) for c in run]
+            if len(run) >= _LONG_RUN and any(v < part[c] for c, v in lowest):
+                guess = self.holding(lowest).solve(*settled)
+                part = min(part, guess or part, key=_values)
             lower = [component.holds((c, v)) for c in run for v in range(part[c])]
             other = None
             if lower:
@@ -72,7 +79,7 @@ class Query:
             if other is None:
                 settled += [component.holds((c, part[c])) for c in run]
                 continue
-            part = min(part, other, key=lambda each: list(each.values()))
+            part = min(part, other, key=_values)
             half = len(run) // 2
             pending += [run[half:], run[:half]] if half else [run]
         return part
@@ -129,3 +136,7 @@ class Query:
                     part = smaller
                 yield part
                 sat.add_under(not_yet_found, fewer)
+
+
+def _values(part: Part) -> list[int]:
+    return list(part.values())

@@ -7,13 +7,17 @@ WORKBOOK_RATIO = 100
 SMALL_WORKBOOK_BYTES = 4 * 2**20
 TEMPLATE_CHARACTERS = 250_000_000
 YAML_DEPTH = 64
+YAML_NODES = 2_000_000
 # What aliases may add to a file, with ten for the punctuation of each node.
 YAML_ALIAS_CHARACTERS = 5_000_000
 # Sizes cost a few bytes each, so a small file could otherwise ask for 25 million choices.
 CASA_VALUES = 200_000
 CATEGORIES = 5_000
 CHOICES_PER_CATEGORY = 5_000
+CHOICES = 300_000
 EXPRESSION_DEPTH = 250
+# Translating a constraint takes more of the stack, and may wrap it in a few more levels.
+IMPORTED_DEPTH = 210
 COMPARED_COMBINATIONS = 2_000_000
 CALCULATED_COMBINATIONS = 300_000
 CALCULATED_TERMS = 150

@@ -1,6 +1,7 @@
 """What the readers of other tools' formats share."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,6 +12,7 @@ import lark
 
 from cpeditor.base import limits
 from cpeditor.base.problems import ModelError, Problem, UsageError, counted, quoted
+from cpeditor.formats.oversize import refuse_if_too_many
 from cpeditor.model import expression as tree
 from cpeditor.model.edits import unused_name
 from cpeditor.model.elements import NOT_APPLICABLE, Choice, Model
@@ -41,6 +43,7 @@ class Notes:
         self.path = path
         self.warnings: list[Problem] = []
         self.errors: list[Problem] = []
+        self._named = Counter[str]()
 
     def error(self, line: int | None, cause: str, fix: str) -> None:
         self.errors.append(Problem(cause, fix, file=self.path, line=line))
@@ -74,7 +77,7 @@ class Notes:
     def check_size(self, node: Node, line: int | None) -> None:
         """Before anything recurses into it. Parts may be shared, so it can outgrow its file."""
         level, seen = [node], 0
-        for _ in range(limits.EXPRESSION_DEPTH - 40):
+        for _ in range(limits.IMPORTED_DEPTH):
             below = (child for each in level for child in each.children())
             level = list(islice(below, limits.IMPORTED_RULE_PARTS + 1 - seen))
             seen += len(level)
@@ -108,7 +111,11 @@ class Notes:
         """The name, or with a warning another if it is empty, repeated or reserved.
 
         It joins `taken`. The noun is `parameter`, `category` or `choice`.
+        Every reader names each element here, so this is where a vast model is refused.
         """
+        named = self._named
+        named[noun] += 1
+        refuse_if_too_many(max(named["parameter"], named["category"]), named["choice"], self.path)
         wanted, fault = name, "repeated"
         if not name.strip():
             wanted, fault = "(empty)", "empty"

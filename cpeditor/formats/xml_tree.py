@@ -30,7 +30,7 @@ def read_xml(notes: Notes) -> XmlElement:
     parser.buffer_text = True
 
     def start(tag: str, attributes: dict[str, str]) -> None:
-        if len(stack) > limits.EXPRESSION_DEPTH // 2:
+        if len(stack) > limits.EXPRESSION_DEPTH:
             raise notes.refusal(
                 parser.CurrentLineNumber, "The XML is nested too deep.", "Flatten it."
             )

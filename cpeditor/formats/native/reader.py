@@ -7,6 +7,7 @@ from typing import Any
 from cpeditor.base.files import read_text
 from cpeditor.base.problems import Problem, UsageError, quoted, suggestion
 from cpeditor.formats.native.keys import KEYS, SHORT_FORM, Key, Kind
+from cpeditor.formats.native.size import refuse_if_vast
 from cpeditor.formats.native.source import Origin, Source, UnreadEntry
 from cpeditor.formats.native.syntax import Node, parse_tree
 from cpeditor.formats.native.values import (
@@ -33,6 +34,7 @@ Pair = tuple[Node, Node]
 
 def read_native(path: Path) -> Source:
     file = read_text(path)
+    refuse_if_vast(file.text, path)
     return parse_native(file.text, path, file.encoding)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 
 from cpeditor.base import limits
@@ -16,6 +17,7 @@ from cpeditor.formats.importing import (
     negation,
     whole_number_type,
 )
+from cpeditor.formats.oversize import refuse_if_too_many
 from cpeditor.formats.pict.constraints import PictConstraint, read_constraints
 from cpeditor.formats.pict.parameters import Dialect, Parameters, PictParameter
 from cpeditor.formats.pict.results import Demand, read_results, results_in
@@ -44,9 +46,12 @@ class PictReader:
         self._comments = _comments(lines)
         self._lines = ["" if line.lstrip().startswith("#") else line for line in lines]
         self._groups: list[Group | None] = []
-        for number, line in enumerate(self._lines, 1):
-            if line.strip() and _CONSTRAINT.match(line):
-                break
+        head = list(
+            takewhile(lambda line: not (line.strip() and _CONSTRAINT.match(line)), self._lines)
+        )
+        # Reading that many values would take seconds.
+        refuse_if_too_many(0, sum(line.count(dialect.separator) for line in head), path)
+        for number, line in enumerate(head, 1):
             if line.lstrip().startswith("{") and "}" in line:
                 self._groups.append(
                     _group(line, number, self.parameters, dialect, strength, self._notes)

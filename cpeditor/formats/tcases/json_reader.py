@@ -71,7 +71,7 @@ class _Reader:
         return Definition(name, description=self.annotations(entries), members=members)
 
     def _expect(self, data: Any, kind: type[T], name: str, depth: int = 0) -> T:
-        if depth > limits.EXPRESSION_DEPTH // 2:
+        if depth > limits.IMPORTED_DEPTH:
             raise self._notes.refusal(None, f"{quoted(name)} is nested too deep.", "Flatten it.")
         if not isinstance(data, kind):
             wanted = {"dict": "an object", "list": "a list", "bool": "true or false"}.get(

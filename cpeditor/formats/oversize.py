@@ -1,0 +1,22 @@
+"""The counts at which every reader gives up, rather than read a vast model to its end."""
+
+from pathlib import Path
+
+from cpeditor.base import limits
+from cpeditor.base.problems import Problem, UsageError
+
+# A model somewhat past the limit still opens, so that it can be split in the editor.
+_MOST_CATEGORIES = 2 * limits.CATEGORIES
+
+
+def refuse_if_too_many(categories: int, choices: int, path: Path) -> None:
+    """Takes the counts so far."""
+    if categories > _MOST_CATEGORIES:
+        cause = (
+            f"There are over {_MOST_CATEGORIES:,} categories; the limit is {limits.CATEGORIES:,}."
+        )
+    elif choices > limits.CHOICES:
+        cause = f"There are over {limits.CHOICES:,} choices in all, which is the limit."
+    else:
+        return
+    raise UsageError(Problem(cause, "Split the model.", file=path))

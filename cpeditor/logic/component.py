@@ -10,6 +10,7 @@ from typing import Any
 
 from cpeditor.base.problems import listed, quoted
 from cpeditor.base.task import Task
+from cpeditor.logic.checklist import Checklist
 from cpeditor.logic.compiler import CompiledModel, Constraint, Demand
 from cpeditor.logic.formula import AllOf, Cell, Formula, Holds, Not, evaluate, parts_first
 from cpeditor.logic.inputs import Clash, InputSolver
@@ -118,9 +119,11 @@ class Component:
         return None
 
     def allows(self, row: Sequence[int] | Mapping[int, int]) -> bool:
-        return all(evaluate(each.formula, row) for each in self.constraints) and self.has_inputs(
-            row
-        )
+        return self._checklist.passes(row) and self.has_inputs(row)
+
+    @cached_property
+    def _checklist(self) -> Checklist:
+        return Checklist(each.formula for each in self.constraints)
 
     def active_demands(self, row: Sequence[int] | Mapping[int, int]) -> list[Demand]:
         asked = (d for c in self.columns for d in self._demands_of.get((c, row[c]), ()))

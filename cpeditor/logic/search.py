@@ -96,8 +96,9 @@ class Query:
         for c, v in candidates:
             unseen.setdefault(c, {})[v] = None
         found: set[Cell] = set()
+        most_wishes = len(unseen)
         while cells := [(c, next(iter(values))) for c, values in unseen.items() if values]:
-            wishes = {self.component.holds(cell): cell for cell in cells}
+            wishes = {self.component.holds(cell): cell for cell in cells[:most_wishes]}
             while (part := self.solve(*wishes)) is None:
                 core = self.component.sat.core()
                 clashing = [wish for wish in wishes if wish in core]
@@ -106,6 +107,8 @@ class Query:
                 c, v = wishes.pop(clashing[-1])
                 if len(clashing) == 1:
                     del unseen[c][v]
+            # Where few wishes fit together, each further one would only cost a call.
+            most_wishes = 2 * len(wishes) + 2
             if on_part:
                 on_part(part)
             for c, v in part.items():

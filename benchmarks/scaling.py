@@ -30,7 +30,7 @@ from cpeditor.workflows.options import Options
 from cpeditor.workflows.suites import load_suite
 
 MEMORY_CAP = 2 * 2**30
-PATIENCE_SECONDS = 30
+PATIENCE_SECONDS = 60
 STEPS = ("Load", "Check", "Generate", "Save")
 
 
@@ -99,9 +99,9 @@ def suite_costs(folder, frames):
 
 GROWTH = {
     "Categories": (100, lambda f, n: model_costs(f, native([3] * n, exclusions(n // 4, n, 3)))),
-    "Choices": (30, lambda f, n: model_costs(f, native([n] * 3, exclusions(5, 3, n)))),
+    "Choices": (20, lambda f, n: model_costs(f, native([n] * 3, exclusions(5, 3, n)))),
     "Rules": (200, lambda f, n: model_costs(f, native([8] * 100, exclusions(n, 100, 8)))),
-    "Frames": (3_000, suite_costs),
+    "Frames": (2_000, suite_costs),
 }
 
 
@@ -139,9 +139,8 @@ def hard_cases():
     term, pict_term = 'p{} == "v1"', '[p{}] = "v1"'
     yield "20 MB", "yaml", native([2] * 200, description="word " * 20_000 + "end"), ["check"]
     yield "2,000 categories", "yaml", native([2] * 2000, exclusions(500, 2000, 2)), ["check", quick]
-    yield "2,000 categories, PICT", "pict", pict([2] * 2000), ["pict"]
-    yield "200 with negative values, PICT", "pict", pict([2] * 200, negatives=", ~bad"), ["pict"]
-    yield "2,000 with negative values, PICT", "pict", pict([2] * 2000, negatives=", ~bad"), ["pict"]
+    negatives = pict([2] * 2000, 'IF [p0] = "v0" THEN [p1] = "v1";', ", ~bad")
+    yield "2,000 with negative values, PICT", "pict", negatives, ["pict"]
     yield "1,000 choices", "yaml", native([1000, 10, 10], exclusions(9, 3, 10)), ["check", quick]
     yield (
         "Nested 100 deep",
@@ -159,12 +158,15 @@ def hard_cases():
     pairs = itertools.pairwise(map(term.format, range(60)))
     selector = " or ".join(f"({a} and {b})" for a, b in list(pairs)[::2])
     huge = native([2] * 60, selector=selector)
-    yield "A selector of 2^30 clauses", "yaml", huge, ["check", quick, *by_base]
+    yield "A selector of 2^30 clauses", "yaml", huge, ["check", quick, *by_base, "report -o r.html"]
     yield "Past the file size", "yaml", "#" * (limits.FILE_BYTES + 1), ["check"]
     many, wide = [2] * (limits.CATEGORIES + 1), [limits.CHOICES_PER_CATEGORY + 1]
     yield "Past the categories", "yaml", native(many), ["check"]
     yield "Past the categories, PICT", "pict", pict(many), ["check"]
     yield "Past the choices", "yaml", native(wide), ["check"]
+    yield "Past the choices in all", "yaml", native([1000] * 2000), ["check"]
+    yield "Past the choices in all, PICT", "pict", pict([1000] * 2000), ["check"]
+    yield "Past the rules", "yaml", native([2], ['p0 == "v0"'] * (limits.RULES + 1)), ["check"]
     too_deep = nested(5_000, "not ({} or {})", 'p0 == "v1"')
     yield "Past the depth", "yaml", native([2], [too_deep]), ["check"]
     yield "Past the tuples", "yaml", native([4] * 2000), ["generate -c 3-way"]
@@ -181,6 +183,7 @@ def run_capped(command, path):
     try:
         done = subprocess.run(
             [*program, name, path, *options],
+            cwd=path.parent,
             capture_output=True,
             text=True,
             preexec_fn=cap,
@@ -189,7 +192,11 @@ def run_capped(command, path):
     except subprocess.TimeoutExpired:
         return "UNFINISHED"
     if done.returncode == 0:
-        return "done" if name == "check" else f"{done.stdout.count(chr(10)) - 1:,} frames"
+        return (
+            f"{len(done.stdout.splitlines()) - 1:,} frames"
+            if name in ("generate", "pict")
+            else "done"
+        )
     messages = done.stdout + done.stderr
     is_orderly = "error: " in messages and "Traceback" not in messages
     if is_orderly and "Out of memory" not in messages:

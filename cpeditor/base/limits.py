@@ -15,6 +15,8 @@ CASA_VALUES = 200_000
 CATEGORIES = 5_000
 CHOICES_PER_CATEGORY = 5_000
 CHOICES = 300_000
+# A short rule takes some 10 KB, from its text to the solver.
+RULES = 100_000
 EXPRESSION_DEPTH = 250
 # Translating a constraint takes more of the stack, and may wrap it in a few more levels.
 IMPORTED_DEPTH = 210

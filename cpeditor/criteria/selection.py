@@ -78,7 +78,7 @@ class Selection:
         return replace(verdict, row=row) if verdict.broken else self._judged(row)
 
     def _judged(self, row: Row) -> Verdict:
-        marked = [choice for choice in self._compiled.held(row) if not choice.is_ordinary]
+        marked = self._compiled.marked(row)
         has_error = any(choice.error for choice in marked)
         return Verdict("error" if has_error else "single" if marked else "ordinary", row)
 

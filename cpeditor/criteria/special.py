@@ -135,7 +135,7 @@ class SpecialFrames:
             rows = self._own_frame(error, choice, [])
         if not rows:
             return []
-        alone = [row for row in kept if sum(c.error for c in self._compiled.held(row)) == 1]
+        alone = [row for row in kept if sum(c.error for c in self._compiled.marked(row)) == 1]
         first, rows = rows[0], rows if space or not alone else []
         return rows + self._rows_for_unmet(error, first, [*rows, *alone])
 
@@ -199,8 +199,8 @@ class SpecialFrames:
         return [] if any(self._marks(each) <= self._marks(row) for each in kept) else [row]
 
     def _marks(self, row: Row) -> tuple[int, int]:
-        held = self._compiled.held(row)
-        return sum(choice.error for choice in held), sum(not choice.is_ordinary for choice in held)
+        marked = self._compiled.marked(row)
+        return sum(choice.error for choice in marked), len(marked)
 
     def _best(self, query: Query, most_errors: int) -> Part | None:
         component, ordinary = query.component, self._engine.ordinary

@@ -115,7 +115,7 @@ class Notes:
         """
         named = self._named
         named[noun] += 1
-        refuse_if_too_many(max(named["parameter"], named["category"]), named["choice"], self.path)
+        refuse_if_too_many(self.path, max(named["parameter"], named["category"]), named["choice"])
         wanted, fault = name, "repeated"
         if not name.strip():
             wanted, fault = "(empty)", "empty"

@@ -9,7 +9,7 @@ from cpeditor.base.problems import Problem, UsageError
 _MOST_CATEGORIES = 2 * limits.CATEGORIES
 
 
-def refuse_if_too_many(categories: int, choices: int, path: Path) -> None:
+def refuse_if_too_many(path: Path, categories: int = 0, choices: int = 0, rules: int = 0) -> None:
     """Takes the counts so far."""
     if categories > _MOST_CATEGORIES:
         cause = (
@@ -17,6 +17,8 @@ def refuse_if_too_many(categories: int, choices: int, path: Path) -> None:
         )
     elif choices > limits.CHOICES:
         cause = f"There are over {limits.CHOICES:,} choices in all, which is the limit."
+    elif rules > limits.RULES:
+        cause = f"There are over {limits.RULES:,} rules, which is the limit."
     else:
         return
     raise UsageError(Problem(cause, "Split the model.", file=path))

@@ -130,8 +130,14 @@ class CompiledModel:
     def named(self, row: Row) -> tuple[str, ...]:
         return tuple(map(list.__getitem__, self.names, row))
 
-    def held(self, row: Row) -> list[Choice]:
-        return [choice for cell in enumerate(row) if (choice := self.choice(cell))]
+    def marked(self, row: Row) -> list[Choice]:
+        """The Single and Error choices that the row holds."""
+        return list(filter(None, map(dict.get, self._marked, row)))
+
+    @cached_property
+    def _marked(self) -> list[dict[int, Choice]]:
+        choices = (enumerate(column.choices) for column in self.columns)
+        return [{v: choice for v, choice in each if not choice.is_ordinary} for each in choices]
 
     def cited(self, constraint: Constraint) -> str:
         line = self.model.line_of(constraint.element, constraint.attribute)

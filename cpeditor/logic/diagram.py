@@ -1,6 +1,7 @@
 """A component's ordinary parts as a decision diagram, which counts and numbers them."""
 
 import operator
+import os
 from collections.abc import Callable, Collection, Sequence
 from itertools import accumulate, pairwise
 
@@ -13,9 +14,13 @@ from cpeditor.logic.formula import AllOf, Formula, Holds, Not, parts_first
 
 # Past this many nodes counting is given up, which takes about a second.
 _NODES = 2**19
+# Operations recurse once for each variable, and the largest model has some 30,000.
+_STACK_BYTES = 64 * 2**20
 
 
 def new_manager() -> BDDManager:
+    # By default each manager's thread reserves 1 GB, which fails under a memory cap.
+    os.environ.setdefault("OXIDD_STACK_SIZE", str(_STACK_BYTES))
     return BDDManager(_NODES, _NODES // 4, 1)
 
 

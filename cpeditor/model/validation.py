@@ -26,6 +26,9 @@ def past_limits(model: Model) -> Iterator[Problem]:
     if len(model.columns) > limits.CATEGORIES:
         cause = f"There are {len(model.columns):,} categories; the limit is {limits.CATEGORIES:,}."
         yield model.problem(model, "parameters", cause, "Split the model.")
+    if len(model.rules) > limits.RULES:
+        cause = f"There are {len(model.rules):,} rules; the limit is {limits.RULES:,}."
+        yield model.problem(model, "rules", cause, "Split the model.")
     if (choices := sum(len(column.choices) for column in model.columns)) > limits.CHOICES:
         cause = f"There are {choices:,} choices in all; the limit is {limits.CHOICES:,}."
         yield model.problem(model, "parameters", cause, "Split the model.")

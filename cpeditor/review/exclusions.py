@@ -1,5 +1,6 @@
 """The pairs of choices that never meet, and which of those no single constraint forbids."""
 
+import random
 from collections.abc import Iterator
 from functools import partial
 
@@ -9,6 +10,8 @@ from cpeditor.logic.formula import Cell
 from cpeditor.review.explorer import plain_query
 
 Pair = tuple[Cell, Cell]
+
+_GUESSES = 60
 
 
 def excluded(engine: Engine) -> tuple[list[Cell], list[Pair]]:
@@ -42,6 +45,8 @@ def _pairs(engine: Engine, component: Component, alive: list[Cell]) -> Iterator[
     bits = {cell: 1 << number for number, cell in enumerate(alive)}
     met = dict.fromkeys(alive, 0)
     ordinary = list(filter(engine.ordinary.has, alive))
+    for part in _guessed_parts(engine, component):
+        _record(bits, met, part)
     for cell in alive:
         is_marked = not engine.ordinary.has(cell)
         unseen = [
@@ -54,6 +59,15 @@ def _pairs(engine: Engine, component: Component, alive: list[Cell]) -> Iterator[
         yield from (
             (min(cell, other), max(cell, other)) for other in unseen if other not in possible
         )
+
+
+def _guessed_parts(engine: Engine, component: Component) -> Iterator[Part]:
+    """Under loose constraints they hold nearly every pair, where the solver's parts are alike."""
+    draw, usable = random.Random(0), engine.ordinary.usable
+    for _ in range(0 if component.demands else _GUESSES):
+        part = {c: draw.choice(usable[c]) for c in component.columns}
+        if component.allows(part):
+            yield part
 
 
 def _record(bits: dict[Cell, int], met: dict[Cell, int], part: Part) -> None:

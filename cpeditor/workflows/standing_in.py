@@ -68,7 +68,7 @@ def run_as_pict(path: Path, words: list[str], task: Task) -> PictRun:
     with _failing_with(_CONSTRAINTS):
         model = reader.read().model
     with _failing_with(_GENERATION), _failing_with(_CONSTRAINTS, ModelError):
-        generated = _in_two_passes(model, wanted, seeds, task)
+        generated = _generated(model, wanted, seeds, task)
     left_out = (
         replace(each, severity="warning", fix="It is left out.") for each in generated.invalid
     )
@@ -87,14 +87,33 @@ def run_as_pict(path: Path, words: list[str], task: Task) -> PictRun:
     return PictRun(_output(reader.parameters.all, generated.suite, dialect, is_json), messages)
 
 
-def _in_two_passes(model: Model, options: Options, seeds: Suite | None, task: Task) -> Generated:
-    """Rows without a negative value cover all that they can; rows with one cover the rest."""
-    if options.criterion == "pairwise" and seeds is None and _has_only_free_negatives(model):
-        # The same pairs, without a rule that ties every column to every other.
-        paired = generate_suite(model, replace(options, errors="paired"), task)
-        return replace(paired, covered=paired.covered + _negative_pairs(model, paired.suite))
+def _generated(model: Model, options: Options, seeds: Suite | None, task: Task) -> Generated:
+    """Where it gives the same pairs, a negative value is simply a paired Error.
+
+    That spares a rule that ties every column to every other.
+    """
+    is_plain = options.criterion == "pairwise" and seeds is None
+    tied = _tied_columns(model) if is_plain else {column.name for column in model.columns}
+    searched = _in_two_passes(model, options, seeds, tied, task)
+    marks = [
+        {choice.name for choice in column.choices if choice.error and column.name not in tied}
+        for column in model.columns
+    ]
+    if not any(marks):
+        return searched
+    pairing = replace(options, criterion="each-choice", errors="paired")
+    paired = generate_suite(model, pairing, task.carried_on()).suite
+    added = [frame for frame in paired if any(map(set.__contains__, marks, frame.cells))]
+    suite = replace(searched.suite, frames=(*searched.suite, *added))
+    return replace(searched, suite=suite, covered=searched.covered + _negative_pairs(marks, added))
+
+
+def _in_two_passes(
+    model: Model, options: Options, seeds: Suite | None, tied: set[str], task: Task
+) -> Generated:
+    """Rows without a negative value cover all that they can; rows with a tied one the rest."""
     clean = generate_suite(model, options, task, seeds, prune=True)
-    negatives = [choice for column in model.columns for choice in column.choices if choice.error]
+    negatives = [each for c in model.columns if c.name in tied for each in c.choices if each.error]
     if not negatives:
         return clean
     changes: dict[int, dict[str, Any]] = {
@@ -109,22 +128,20 @@ def _in_two_passes(model: Model, options: Options, seeds: Suite | None, task: Ta
     return replace(whole, suite=suite, invalid=(*clean.invalid, *whole.invalid))
 
 
-def _has_only_free_negatives(model: Model) -> bool:
-    """Whether no rule or group speaks of a column that has a negative value."""
+def _tied_columns(model: Model) -> set[str]:
+    """Those that a rule or group speaks of."""
     nodes = (node for rule in model.rules for node in parse(rule.rule).walk())
     tied = {node.text for node in nodes if isinstance(node, Name)}
-    tied.update(name for group in model.generation.groups for name in group.columns)
-    return not any(each.error for c in model.columns if c.name in tied for each in c.choices)
+    return tied | {name for group in model.generation.groups for name in group.columns}
 
 
-def _negative_pairs(model: Model, suite: Suite) -> int:
-    holders = (
-        [frame.cells for frame in suite if frame.cells[c] == choice.name]
-        for c, column in enumerate(model.columns)
-        for choice in column.choices
-        if choice.error
-    )
-    return sum(sum(map(len, map(set, zip(*rows, strict=True)))) - 1 for rows in holders if rows)
+def _negative_pairs(marks: list[set[str]], frames: list[Frame]) -> int:
+    """`marks` has the negative values of each column, and each frame has one of them."""
+    holders: dict[tuple[int, str], list[tuple[str, ...]]] = {}
+    for frame in frames:
+        c = list(map(set.__contains__, marks, frame.cells)).index(True)
+        holders.setdefault((c, frame.cells[c]), []).append(frame.cells)
+    return sum(sum(map(len, map(set, zip(*rows, strict=True)))) - 1 for rows in holders.values())
 
 
 def _options(order: str, count: int, options: PictOptions) -> Options:
@@ -145,24 +162,19 @@ def _options(order: str, count: int, options: PictOptions) -> Options:
 def _output(parameters: list[PictParameter], suite: Suite, dialect: Dialect, is_json: bool) -> str:
     """A value's names take turns."""
     mark = "" if is_json else dialect.negative
-    turns = {
-        (parameter.name, value.choice): itertools.cycle(
-            [mark * value.is_negative + name for name in value.names]
-        )
-        for parameter in parameters
-        for value in parameter.values
-    }
 
-    def cell(parameter: PictParameter, frame: Frame) -> str:
-        choice = (
-            frame.expected_values.get(parameter.name)
-            if parameter.is_result
-            else frame[parameter.column]
-        )
-        return "?" if choice is None else next(turns[parameter.name, choice])
+    def printed(parameter: PictParameter) -> list[str]:
+        turns: dict[str | None, Iterator[str]] = {
+            value.choice: itertools.cycle([mark * value.is_negative + name for name in value.names])
+            for value in parameter.values
+        }
+        turns[None] = itertools.repeat("?")
+        if parameter.is_result:
+            return [next(turns[frame.expected_values.get(parameter.name)]) for frame in suite]
+        return [next(turns[frame[parameter.column]]) for frame in suite]
 
     header = [parameter.name for parameter in parameters]
-    rows = [[cell(parameter, frame) for parameter in parameters] for frame in suite]
+    rows = list(zip(*map(printed, parameters), strict=True))
     if not is_json:
         return "".join("\t".join(row) + "\n" for row in (header, *rows))
     pairs = [[{"key": k, "value": v} for k, v in zip(header, row, strict=True)] for row in rows]

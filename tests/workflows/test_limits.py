@@ -163,6 +163,13 @@ def test_a_vast_model_is_not_read_to_its_end(write, monkeypatch, extension):
         open_model(write(wide(extension, 10_001, 1), f"m.{extension}"))
 
 
+@pytest.mark.parametrize("rules", [101, 31_000])
+def test_too_many_rules_are_refused(write, monkeypatch, rules):
+    monkeypatch.setattr(limits, "RULES", 100)
+    with pytest.raises(cpeditor.Error, match=r"(101|over 100) rules"):
+        cpeditor.load(write(native(1) + '  - rule: p0 == "a"\n' * (rules - 1)))
+
+
 def test_too_many_keys_and_values_are_refused(write, monkeypatch):
     monkeypatch.setattr(limits, "YAML_NODES", 35_000)
     with pytest.raises(cpeditor.Error, match="over 35,000 keys and values"):
@@ -192,6 +199,18 @@ def test_too_many_error_frames_are_refused(write, monkeypatch):
     assert sum(frame.kind == "error" for frame in cpeditor.generate(model, "each-choice")) == 10
     with pytest.raises(cpeditor.Error, match="need 20 frames or more; the limit here is 15"):
         cpeditor.generate(model, "each-choice", errors="paired")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the cap.")
+def test_several_decision_diagrams_fit_under_a_memory_cap():
+    script = """
+import resource
+from cpeditor.logic.diagram import new_manager
+resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))
+print(len([new_manager() for _ in range(3)]))
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env={})
+    assert done.stdout == "3\n"
 
 
 def test_checking_a_small_model_loads_no_slow_library():

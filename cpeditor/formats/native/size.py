@@ -24,29 +24,33 @@ def refuse_if_vast(text: str, path: Path) -> None:
 
 
 def _count(text: str, path: Path) -> None:
-    nodes = categories = choices = 0
-    holds_choices, previous = [False], ""
+    def check() -> None:
+        refuse_if_too_many(path, categories, items["choices"], items["constraints"])
+        if nodes > limits.YAML_NODES:
+            cause = f"The file has over {limits.YAML_NODES:,} keys and values, which is the limit."
+            raise UsageError(Problem(cause, "Split the model.", file=path))
+
+    nodes = categories = 0
+    items = {"choices": 0, "constraints": 0, "": 0}
+    # For each open list or mapping, what its items count as.
+    opened, previous = [""], ""
     event: Any
     for event in iter(yaml.CBaseLoader(text).get_event, None):
         kind = type(event)
         if kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
-            holds_choices.pop()
+            opened.pop()
             previous = ""
             continue
         nodes += 1
-        choices += holds_choices[-1]
+        items[opened[-1]] += 1
         if kind is yaml.ScalarEvent:
             previous = event.value
         elif kind is yaml.SequenceStartEvent or kind is yaml.MappingStartEvent:
-            is_category = kind is yaml.SequenceStartEvent and previous == "choices"
-            holds_choices.append(is_category and not holds_choices[-1])
-            categories += holds_choices[-1]
+            opened.append(previous if kind is yaml.SequenceStartEvent and previous in items else "")
+            categories += opened[-1] == "choices"
             previous = ""
-            if len(holds_choices) > 2 * limits.YAML_DEPTH:
+            if len(opened) > 2 * limits.YAML_DEPTH:  # The reader refuses that at once.
                 return
         if nodes % _NODES_BETWEEN_CHECKS == 0:
-            refuse_if_too_many(categories, choices, path)
-        if nodes > limits.YAML_NODES:
-            cause = f"The file has over {limits.YAML_NODES:,} keys and values, which is the limit."
-            raise UsageError(Problem(cause, "Split the model.", file=path))
-    refuse_if_too_many(categories, choices, path)
+            check()
+    check()

@@ -50,7 +50,7 @@ class PictReader:
             takewhile(lambda line: not (line.strip() and _CONSTRAINT.match(line)), self._lines)
         )
         # Reading that many values would take seconds.
-        refuse_if_too_many(0, sum(line.count(dialect.separator) for line in head), path)
+        refuse_if_too_many(path, choices=sum(line.count(dialect.separator) for line in head))
         for number, line in enumerate(head, 1):
             if line.lstrip().startswith("{") and "}" in line:
                 self._groups.append(

@@ -43,31 +43,6 @@ class Covering:
     lower_bound: int
 
 
-@dataclass(frozen=True)
-class _Effort:
-    """In units of work, which are roughly nanoseconds."""
-
-    patience_per_tuple: float
-    least_patience: float
-    most_patience: float
-    total_per_tuple: float
-    least_total: float
-    most_total: float
-
-    def patience(self, tuples: int) -> float:
-        return min(self.most_patience, max(self.least_patience, self.patience_per_tuple * tuples))
-
-    def total(self, tuples: int) -> float:
-        return min(self.most_total, max(self.least_total, self.total_per_tuple * tuples))
-
-
-_EFFORTS = {
-    "quick": _Effort(3e4, 2e6, 1e8, 2e2, 2.5e8, 3e9),
-    "normal": _Effort(7e4, 1e7, 1e9, 1e4, 2.5e9, 1.2e10),
-    "thorough": _Effort(1e7, 1e8, 2e10, 3e5, 4e10, 1.8e11),
-}
-
-
 def cover(space: Space, request: Request, task: Task) -> Covering:
     """After a stop, the best complete suite so far; `Stopped` is raised if there is none."""
     check_size([len(targets) for targets in space.targets], request.strength, request.groups)
@@ -79,28 +54,29 @@ def cover(space: Space, request: Request, task: Task) -> Covering:
     from cpeditor.tuples.feasible import find_feasible
     from cpeditor.tuples.greedy import close_all
     from cpeditor.tuples.pins import pinned_rows
-    from cpeditor.tuples.search import Budget, Search
+    from cpeditor.tuples.preferring import prefer
+    from cpeditor.tuples.shrinking import smallest
     from cpeditor.tuples.warm_up import warm_up
 
     warm_up(task)
     coded = CodedSpace(space, task, request.seed)
     tuples = find_feasible(coded, [(range(coded.columns), request.strength), *request.groups])
-    ledger, wanted = tuples.ledger, tuples.ledger.open_count
+    ledger = tuples.ledger
     bound = lower_bound(ledger, request.kept)
     pinned, locked = pinned_rows(ledger, request.kept, request.required)
     first = [*pinned, *close_all(ledger, tuples.some_row, "Building a first suite")]
+    found, bound = smallest(
+        ledger,
+        np.array(first or [tuples.some_row]),
+        locked,
+        bound,
+        request.strength,
+        request.effort,
+        request.deadline,
+    )
+    prefer(ledger, found, locked, request.weights)
 
-    search = Search(ledger, np.array(first or [tuples.some_row]), locked)
-    if request.effort is None:
-        search.shrink(bound, Budget(math.inf, math.inf, request.deadline))
-    else:
-        effort = _EFFORTS[request.effort]
-        search.shrink(
-            bound, Budget(effort.patience(wanted), effort.total(wanted), request.deadline)
-        )
-    search.prefer(request.weights)
-
-    rows = [coded.decode(row) for row in search.rows]
+    rows = [coded.decode(row) for row in found]
     kept = rows[: len(request.kept)]
     known = set(kept)
     rows = kept + [row for row in dict.fromkeys(rows) if row not in known]

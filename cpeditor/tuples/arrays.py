@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+Bits = NDArray[np.uint64]  # A set of rows, 64 to a word.
 Bytes = NDArray[np.uint8]
 Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
@@ -22,10 +23,8 @@ BLANK = -1
 # The columns of `Rules.inputs`, and the COLUMN of an input that is another gate.
 COLUMN, SOURCE, NEGATED = 0, 1, 2
 GATE = -1
-# The columns of `Suite.tally`.
-HOLDERS, OWNER, WEIGHT = 0, 1, 2
 # The entries of `Suite.counters`.
-ROWS, GAPS, STEP, BEST_ROWS = 0, 1, 2, 3
+ROWS, GAPS, STEP, BEST_ROWS, OVERFLOWED = 0, 1, 2, 3, 4
 # How `kernels.propose_row` ends.
 PROPOSED, UNDECIDED, INTERRUPTED = 0, 1, 2
 
@@ -38,6 +37,13 @@ class Layout(NamedTuple):
     offsets: Longs  # By set, and one more.
     sets_start: Longs  # By column, and one more: its range in `sets`.
     sets: Ints
+
+
+class Fans(NamedTuple):
+    """Each column's sets, in runs that differ only in one column, which counts up by one."""
+
+    start: Longs  # By column, and one more: its range in `positions`.
+    positions: Longs  # By fan, and one more: its range in `Layout.sets`.
 
 
 class Marks(NamedTuple):
@@ -83,11 +89,17 @@ class Suite(NamedTuple):
     rows: Ints
     locked: Bytes  # By row and column.
     active: Ints  # The first ROWS entries are the rows in use, in order.
-    tally: Ints  # By tuple.
+    first_cells: Longs  # By column: where its target codes start in `holders`.
+    holders: Bits  # By cell.
+    weight: Ints  # By tuple.
     loss: Longs  # By row and column.
     changed_at: Longs  # By row and column: the step of its last change.
-    gaps: Ints  # The first GAPS entries are the set and number of each uncovered tuple.
-    gap_cells: Ints  # Scratch: the columns and codes of the first few gaps.
+    gaps: Ints  # The first GAPS entries are the numbers of the uncovered tuples ...
+    gap_columns: Ints  # ... their columns ...
+    gap_codes: Ints  # ... and their codes.
     best: Ints  # `rows` and ...
     best_active: Ints  # ... `active`, when nothing was last uncovered.
     counters: Longs
+    agreeing: Bits  # Scratch: by column, the rows that agree with the one being changed.
+    masks: Bits  # Scratch: the holders of the old and new cell; then each within a fan.
+    promise: Longs  # Scratch: by cell of the gap in hand.

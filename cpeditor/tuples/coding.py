@@ -8,8 +8,10 @@ import numpy as np
 from cpeditor.base.task import Task
 from cpeditor.logic.formula import Cell, Holds, Row
 from cpeditor.logic.space import Conflict, Space
-from cpeditor.tuples.arrays import Ints, Scratch
+from cpeditor.tuples.arrays import Ints, Rules, Scratch
 from cpeditor.tuples.circuits import Circuits
+
+_CACHE_LINE = 128  # In bytes. Threads slow each other down if they write to the same one.
 
 
 class CodedSpace:
@@ -65,6 +67,15 @@ class CodedSpace:
         found = self.space.complete(cells, None if near is None else self.decode(near))
         return None if isinstance(found, Conflict) else self.encode([found]).ravel()
 
+    def for_thread(self, number: int) -> tuple[Rules, Scratch]:
+        """The rules as they stand, with working memory and random numbers of their own."""
+        values = np.zeros((2, len(self.rules.gate_values) + _CACHE_LINE), np.uint8)
+        seed = int(self.scratch.random[0]) + number
+        return (
+            self.rules._replace(gate_values=values[0], witness_values=values[1]),
+            _new_scratch(self.columns, len(self.scratch.gains), seed),
+        )
+
     def _learn(self) -> None:
         for constraint in self.space.constraints():
             self._circuits.add(constraint)
@@ -79,8 +90,8 @@ def _new_scratch(columns: int, most_codes: int, seed: int) -> Scratch:
     state = int.from_bytes(hashlib.sha256(hex(seed).encode()).digest()[:8])
     width = columns + 1
     return Scratch(
-        random=np.array([state], np.uint64),
-        work=np.zeros(1, np.int64),
+        random=np.full(_CACHE_LINE // 8, state, np.uint64),
+        work=np.zeros(_CACHE_LINE // 8, np.int64),
         columns=np.zeros(width, np.int32),
         codes=np.zeros(width, np.int32),
         edited=np.zeros(width, np.int32),

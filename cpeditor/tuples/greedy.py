@@ -16,14 +16,19 @@ _SLICE_WORK = 20_000_000
 def fill(ledger: Ledger, row: Ints, locked: Bytes) -> Ints:
     """The row, with its unlocked cells changed to cover more if the rules allow."""
     coded = ledger.coded
-    filled, fixed = row.copy(), locked.copy()
-    fixed[-1] = 1
-    kernels.fill_row(ledger.layout, ledger.marks, coded.rules, coded.scratch, filled, fixed)
+    filled = _drafted(ledger, row, locked)
     if coded.accepts(filled):
         return filled
     columns = np.flatnonzero(locked).tolist()
     nearby = coded.complete(coded.cells(columns, row[columns].tolist()), filled)
     return row if nearby is None else nearby
+
+
+def _drafted(ledger: Ledger, row: Ints, locked: Bytes) -> Ints:
+    coded, filled, fixed = ledger.coded, row.copy(), locked.copy()
+    fixed[-1] = 1
+    kernels.fill_row(ledger.open_layout(), ledger.marks, coded.rules, coded.scratch, filled, fixed)
+    return filled
 
 
 def close_all(ledger: Ledger, start: Ints, stage: str) -> list[Ints]:
@@ -46,15 +51,15 @@ def close_all(ledger: Ledger, start: Ints, stage: str) -> list[Ints]:
             continue
         columns = scratch.columns[:width].tolist()
         cells = coded.cells(columns, scratch.codes[:width].tolist())
-        row = (
-            draft if outcome == PROPOSED and coded.accepts(draft) else coded.complete(cells, draft)
-        )
-        if row is None:
+        locked = np.zeros(len(draft), np.uint8)
+        locked[columns] = 1
+        if outcome == PROPOSED and coded.accepts(filled := _drafted(ledger, draft, locked)):
+            rows.append(filled)
+        elif (row := coded.complete(cells, draft)) is not None:
+            rows.append(fill(ledger, row, locked))
+        else:
             marks.state[number] = INFEASIBLE
             marks.open_counts[block] -= 1
             continue
-        locked = np.zeros(len(row), np.uint8)
-        locked[columns] = 1
-        rows.append(fill(ledger, row, locked))
         ledger.mark_covered(rows[-1][np.newaxis], task, stage)
     return rows

@@ -5,11 +5,11 @@ Invariants:
   rule by changing one more cell. No cell changes twice, so an edit ends; if it cannot mend a
   rule it is undone. Copying from a valid witness that holds the cells fails only on locked cells.
 - `Marks.open_counts` is the number of OPEN tuples in each set. A tuple never becomes OPEN again.
-- In a `Suite`, a tuple's HOLDERS is the number of active rows that hold it, and its OWNER is the
-  exclusive or of their numbers: the row itself when there is just one. `loss[row, column]` is
-  the weight of the tuples through that cell that no other row holds. `gaps` lists, once each,
-  the tuples that `best` holds and no active row does. Only the weight of a gap ever changes.
-  Infeasible tuples, which a row may hold halfway through a move, weigh 0 and are never gaps.
+- In a `Suite`, `holders` has a bit for each active row that has a cell, so the rows that hold a
+  tuple are the `and` of its cells' bits. `loss[row, column]` is the weight of the tuples through
+  that cell that no other row holds. `gaps` lists, once each, the tuples that `best` holds and no
+  active row does. Only the weight of a gap ever changes. Infeasible tuples, which a row may hold
+  halfway through a move, weigh 0 and are never gaps.
 - Nothing here allocates, reads a clock or uses floating point, so results are the same on any
   machine. Long loops take a range, or stop when `Scratch.work` reaches a limit.
 """
@@ -21,6 +21,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import event
+from numba.extending import intrinsic
 
 from cpeditor.tuples.arrays import (
     BEST_ROWS,
@@ -29,21 +30,21 @@ from cpeditor.tuples.arrays import (
     COVERED,
     GAPS,
     GATE,
-    HOLDERS,
     INFEASIBLE,
     INTERRUPTED,
     NEGATED,
     NO,
     OPEN,
-    OWNER,
+    OVERFLOWED,
     PROPOSED,
     ROWS,
     SOURCE,
     STEP,
     UNDECIDED,
-    WEIGHT,
     YES,
+    Bits,
     Bytes,
+    Fans,
     Ints,
     Layout,
     Longs,
@@ -61,6 +62,7 @@ _HEAVIEST = 2**31 - 1
 _SEED_ATTEMPTS = 8
 _VALUE_ATTEMPTS = 4
 _TABU_STEPS = 3
+_SCORED_GAPS = 128
 
 # These casts keep each helper to one compiled signature.
 if TYPE_CHECKING:
@@ -98,6 +100,13 @@ def on_compile(notify: Callable[[], None]) -> Iterator[None]:
 
     with event.install_listener("numba:compile", Listener()):
         yield
+
+
+def _count_bits(_: object, word: Any) -> Any:
+    return numba.int64(word), lambda _context, builder, _types, values: builder.ctpop(values[0])
+
+
+_ones: Callable[[Any], int] = intrinsic(_count_bits)
 
 
 @_inlined
@@ -424,7 +433,37 @@ def fill_row(
                     fixed[column] = 1
 
 
-# Shrinking a suite
+# Keeping a suite's losses and gaps true
+
+
+@_inlined
+def _last_other(layout: Layout, block: int, column: int) -> int:
+    """The last column of a set besides this one; the spare column if there is none."""
+    for place in range(layout.members.shape[1] - 1, -1, -1):
+        if layout.members[block, place] != column:
+            return _int64(layout.members[block, place])
+    return len(layout.radix) - 1
+
+
+@_kernel
+def list_fans(layout: Layout, fans: Fans) -> int:
+    """Fill in `fans`, with as many of its positions as fit, and count them."""
+    count, members = 0, layout.members
+    for column in range(len(layout.radix)):
+        fans.start[column] = count
+        previous, expected = 0, -1
+        for position in range(layout.sets_start[column], layout.sets_start[column + 1]):
+            block = _int64(layout.sets[position])
+            last = _last_other(layout, block, column)
+            differences = 0
+            for place in range(members.shape[1]):
+                differences += members[block, place] != members[previous, place]
+            if last != expected or differences != 1:
+                if count < len(fans.positions):
+                    fans.positions[count] = position
+                count += 1
+            previous, expected = block, last + 1
+    return count
 
 
 @_inlined
@@ -434,68 +473,178 @@ def _add_loss(layout: Layout, suite: Suite, block: int, index: int, weight: int)
 
 
 @_inlined
-def _hold(layout: Layout, suite: Suite, block: int, number: int, index: int) -> None:
-    tally = suite.tally
-    if tally[number, HOLDERS] == 0:
-        _add_loss(layout, suite, block, index, _int64(tally[number, WEIGHT]))
-    elif tally[number, HOLDERS] == 1:
-        owner = _int64(tally[number, OWNER])
-        _add_loss(layout, suite, block, owner, -_int64(tally[number, WEIGHT]))
-    tally[number, HOLDERS] += 1
-    tally[number, OWNER] ^= index
+def _first_row(mask: Bits, others: Bits) -> int:
+    """The first row that is in both; there must be one."""
+    word = 0
+    while mask[word] & others[word] == 0:
+        word += 1
+    bits = mask[word] & others[word]
+    return 64 * word + _ones(~bits & (bits - np.uint64(1)))
+
+
+@_kernel
+def weigh_rows(layout: Layout, suite: Suite, scratch: Scratch, first: int, last: int) -> None:
+    """Add to the losses what a range of sets gives them."""
+    mask, columns, codes = suite.masks[0], scratch.columns, scratch.codes
+    width = layout.members.shape[1]
+    for block in range(first, last):
+        for place in range(width):
+            columns[place], codes[place] = layout.members[block, place], 0
+        for number in range(layout.offsets[block], layout.offsets[block + 1]):
+            count = 0
+            for word in range(len(mask)):
+                bits = ~np.uint64(0)
+                for place in range(width):
+                    bits &= suite.holders[suite.first_cells[columns[place]] + codes[place], word]
+                mask[word] = bits
+                count += _ones(bits)
+                if count > 1:
+                    break
+            if count == 1:
+                _add_loss(
+                    layout, suite, block, _first_row(mask, mask), _int64(suite.weight[number])
+                )
+            for place in range(width - 1, -1, -1):
+                codes[place] += 1
+                if codes[place] < layout.radix[columns[place]]:
+                    break
+                codes[place] = 0
 
 
 @_inlined
-def _release(layout: Layout, suite: Suite, block: int, number: int, index: int) -> None:
-    tally = suite.tally
-    tally[number, HOLDERS] -= 1
-    tally[number, OWNER] ^= index
-    if tally[number, HOLDERS] == 0 and tally[number, WEIGHT] > 0:
-        _add_loss(layout, suite, block, index, -_int64(tally[number, WEIGHT]))
-        suite.gaps[suite.counters[GAPS], 0] = block
-        suite.gaps[suite.counters[GAPS], 1] = number
-        suite.counters[GAPS] += 1
-    elif tally[number, HOLDERS] == 1:
-        owner = _int64(tally[number, OWNER])
-        _add_loss(layout, suite, block, owner, _int64(tally[number, WEIGHT]))
+def _scan(suite: Suite, column: int, end: int, words: int) -> tuple[int, int, int]:
+    before = after = 0
+    while column < end:
+        before = after = 0
+        for word in range(words):
+            bits = suite.agreeing[np.uint64(column), word]
+            before += _ones(bits & suite.masks[2, word])
+            after += _ones(bits & suite.masks[3, word])
+        if min(before, after) <= 1:
+            break
+        column += 1
+    return column, before, after
+
+
+@_inlined
+def _next_thin(suite: Suite, column: int, end: int) -> tuple[int, int, int]:
+    """The next column of a fan whose old or new tuple has under two holders, and both counts."""
+    words = suite.masks.shape[1]
+    # A constant lets the compiler unroll the loop and keep the masks in registers.
+    if words == 1:
+        return _scan(suite, column, end, _int64(1))
+    if words == 2:
+        return _scan(suite, column, end, _int64(2))
+    if words == 3:
+        return _scan(suite, column, end, _int64(3))
+    if words == 4:
+        return _scan(suite, column, end, _int64(4))
+    return _scan(suite, column, end, words)
+
+
+@_inlined
+def _add_gap(layout: Layout, suite: Suite, block: int, number: int, row: Ints) -> None:
+    gap = suite.counters[GAPS]
+    if gap == len(suite.gaps):
+        suite.counters[OVERFLOWED] = 1
+        return
+    suite.counters[GAPS] += 1
+    suite.gaps[gap] = number
+    for place in range(layout.members.shape[1]):
+        column = suite.gap_columns[gap, place] = layout.members[block, place]
+        suite.gap_codes[gap, place] = row[column]
+
+
+@_inlined
+def _swap_gaps(suite: Suite, one: int, other: int) -> None:
+    columns, codes = suite.gap_columns, suite.gap_codes
+    suite.gaps[one], suite.gaps[other] = suite.gaps[other], suite.gaps[one]
+    for place in range(columns.shape[1]):
+        columns[one, place], columns[other, place] = columns[other, place], columns[one, place]
+        codes[one, place], codes[other, place] = codes[other, place], codes[one, place]
+
+
+@_inlined
+def _distance(suite: Suite, gap: int, row: Ints) -> int:
+    distance = 0
+    for place in range(suite.gap_columns.shape[1]):
+        distance += row[suite.gap_columns[gap, place]] != suite.gap_codes[gap, place]
+    return distance
+
+
+@_inlined
+def _read_holders(layout: Layout, suite: Suite, column: int, code: int, into: Bits) -> None:
+    """A code that is no target is in no tuple, so it may as well look well covered."""
+    cell, is_target = suite.first_cells[column] + code, code < layout.radix[column]
+    for word in range(len(into)):
+        into[word] = suite.holders[cell, word] if is_target else ~np.uint64(0)
+
+
+@_inlined
+def _flip(layout: Layout, suite: Suite, index: int, column: int) -> None:
+    code = suite.rows[index, column]
+    if code < layout.radix[column]:
+        suite.holders[suite.first_cells[column] + code, index >> 6] ^= np.uint64(1 << (index & 63))
 
 
 @_kernel
-def tally_rows(layout: Layout, suite: Suite, first: int, last: int) -> None:
-    """Start the tally and the losses from zero, for a range of sets."""
-    for block in range(first, last):
-        for index in range(len(suite.rows)):
-            number = _number(layout, block, suite.rows[index])
-            if number >= 0:
-                suite.tally[number, WEIGHT] = 1
-                suite.tally[number, HOLDERS] += 1
-                suite.tally[number, OWNER] ^= index
-        for number in range(layout.offsets[block], layout.offsets[block + 1]):
-            if suite.tally[number, HOLDERS] == 1:
-                _add_loss(layout, suite, block, _int64(suite.tally[number, OWNER]), _int64(1))
+def set_cell(layout: Layout, fans: Fans, suite: Suite, index: int, column: int, code: int) -> int:
+    """Change one cell, whatever the rules say. Returns the work done.
 
-
-@_kernel
-def set_cell(layout: Layout, suite: Suite, index: int, column: int, code: int) -> None:
-    """Change one cell, whatever the rules say, and keep the tally, losses and gaps true."""
-    row = suite.rows[index]
-    old, radix = row[column], layout.radix[column]
-    for position in range(layout.sets_start[column], layout.sets_start[column + 1]):
-        block = _int64(layout.sets[position])
-        number, stride = _line(layout, block, row, column)
-        if number >= 0:
-            if old < radix:
-                _release(layout, suite, block, number + old * stride, index)
-            if code < radix:
-                _hold(layout, suite, block, number + code * stride, index)
+    Only tuples that at most one other row holds matter, and they are few.
+    """
+    row, masks, radix = suite.rows[index], suite.masks, layout.radix[column]
+    old, words, events = row[column], masks.shape[1], 0
+    _flip(layout, suite, index, column)
+    for other in range(len(row)):
+        _read_holders(layout, suite, other, _int64(row[other]), suite.agreeing[other])
+    _read_holders(layout, suite, column, _int64(old), masks[0])
+    _read_holders(layout, suite, column, code, masks[1])
+    for fan in range(fans.start[column], fans.start[column + 1]):
+        position, length = fans.positions[fan], fans.positions[fan + 1] - fans.positions[fan]
+        first = _last_other(layout, _int64(layout.sets[position]), column)
+        for word in range(words):
+            masks[2, word], masks[3, word] = masks[0, word], masks[1, word]
+        for shared in layout.members[layout.sets[position]]:
+            if shared != column and shared != first:
+                for word in range(words):
+                    masks[2, word] &= suite.agreeing[shared, word]
+                    masks[3, word] &= suite.agreeing[shared, word]
+        last = first - 1
+        while True:
+            last, before, after = _next_thin(suite, last + 1, first + length)
+            if last == first + length:
+                break
+            events += 1
+            block = _int64(layout.sets[position + last - first])
+            number, stride = _line(layout, block, row, column)
+            if number >= 0 and before <= 1 and old < radix:
+                weight = _int64(suite.weight[number + old * stride])
+                if before == 1:
+                    owner = _first_row(masks[2], suite.agreeing[last])
+                    _add_loss(layout, suite, block, owner, weight)
+                elif weight > 0:
+                    _add_loss(layout, suite, block, index, -weight)
+                    _add_gap(layout, suite, block, number + old * stride, row)
+            if number >= 0 and after <= 1 and code < radix:
+                weight = _int64(suite.weight[number + code * stride])
+                if after == 1:
+                    owner = _first_row(masks[3], suite.agreeing[last])
+                    _add_loss(layout, suite, block, owner, -weight)
+                else:
+                    _add_loss(layout, suite, block, index, weight)
     row[column] = code
-    remaining = 0
-    for gap in range(suite.counters[GAPS]):
-        if suite.tally[suite.gaps[gap, 1], HOLDERS] == 0:
-            suite.gaps[remaining, 0] = suite.gaps[gap, 0]
-            suite.gaps[remaining, 1] = suite.gaps[gap, 1]
-            remaining += 1
-    suite.counters[GAPS] = remaining
+    _flip(layout, suite, index, column)
+    for gap in range(suite.counters[GAPS] - 1, -1, -1):
+        if _distance(suite, gap, row) == 0:
+            suite.counters[GAPS] -= 1
+            _swap_gaps(suite, gap, suite.counters[GAPS])
+    sets = layout.sets_start[column + 1] - layout.sets_start[column]
+    spans = fans.start[column + 1] - fans.start[column] + len(row)
+    return _int64((sets + 8 * spans) * (words + 3) // 2 + 40 * events + 6 * suite.counters[GAPS])
+
+
+# Shrinking a suite
 
 
 @_helper
@@ -508,8 +657,8 @@ def _keep_as_best(suite: Suite) -> None:
 
 
 @_helper
-def _drop_row(layout: Layout, suite: Suite, pinned: int) -> None:
-    """Drop the row, after the pinned ones, that alone covers the least."""
+def _drop_row(layout: Layout, fans: Fans, suite: Suite, pinned: int) -> int:
+    """Drop the row, after the pinned ones, that alone covers the least. Returns the work done."""
     chosen, least = pinned, -_WORST
     for position in range(pinned, suite.counters[ROWS]):
         total = 0
@@ -517,80 +666,83 @@ def _drop_row(layout: Layout, suite: Suite, pinned: int) -> None:
             total += loss
         if total <= least:
             chosen, least = position, total
-    index = _int64(suite.active[chosen])
+    index, work = _int64(suite.active[chosen]), 2 * suite.rows.size
     suite.counters[ROWS] -= 1
     for position in range(chosen, suite.counters[ROWS]):
         suite.active[position] = suite.active[position + 1]
-    for block in range(len(layout.members)):
-        number = _number(layout, block, suite.rows[index])
-        if number >= 0:
-            _release(layout, suite, block, number, index)
-
-
-@_inlined
-def _distance(row: Ints, columns: Ints, codes: Ints, width: int) -> int:
-    distance = 0
-    for place in range(width):
-        distance += row[columns[place]] != codes[place]
-    return distance
+    for column in range(len(layout.radix) - 1):
+        work += set_cell(layout, fans, suite, index, column, _int64(layout.radix[column]))
+    return work
 
 
 @_helper
-def _find_witness(suite: Suite, scratch: Scratch, width: int) -> int:
-    """A row of `best` that holds the gap in the scratch."""
+def _find_witness(suite: Suite, scratch: Scratch) -> int:
+    """A row of `best` that holds the first gap."""
     count = suite.counters[BEST_ROWS]
     position = _below(scratch.random, count)
-    while _distance(suite.best[suite.best_active[position]], scratch.columns, scratch.codes, width):
+    while _distance(suite, _int64(0), suite.best[suite.best_active[position]]):
         position = position + 1 if position + 1 < count else 0
-    scratch.work[0] += count * width
+    scratch.work[0] += 2 * count
     return _int64(suite.best_active[position])
 
 
 @_inlined
-def _gain(suite: Suite, row: Ints, known: int, width: int) -> int:
-    """The weight of the decoded gaps that the row holds."""
+def _gain(suite: Suite, row: Ints, scored: int) -> int:
+    """The weight of the first few gaps that the row holds."""
     gain = 0
-    for gap in range(known):
-        if _distance(row, suite.gap_cells[gap, 0], suite.gap_cells[gap, 1], width) == 0:
-            gain += suite.tally[suite.gaps[gap, 1], WEIGHT]
+    for gap in range(scored):
+        if _distance(suite, gap, row) == 0:
+            gain += suite.weight[suite.gaps[gap]]
     return gain
 
 
-@_helper
-def _step(layout: Layout, suite: Suite, rules: Rules, scratch: Scratch) -> None:
-    """Write a random gap into the row where that does most good."""
-    width = layout.members.shape[1]
-    counters, gaps = suite.counters, suite.gaps
-    counters[STEP] += 1
-    # The gap to close comes first, so that it is among those decoded.
-    chosen = _below(scratch.random, counters[GAPS])
-    for part in range(2):
-        gaps[0, part], gaps[chosen, part] = gaps[chosen, part], gaps[0, part]
-    known = min(counters[GAPS], len(suite.gap_cells))
-    for gap in range(known):
-        cells = suite.gap_cells[gap]
-        _decode(layout, _int64(gaps[gap, 0]), _int64(gaps[gap, 1]), cells[0], cells[1])
+@_inlined
+def _aim_at_gap(suite: Suite, scratch: Scratch, scored: int) -> None:
+    """Put a random gap first, and its cells in the scratch, each with the most it can gain."""
+    width = suite.gap_columns.shape[1]
+    _swap_gaps(suite, _int64(0), _below(scratch.random, suite.counters[GAPS]))
     for place in range(width):
-        scratch.columns[place] = suite.gap_cells[0, 0, place]
-        scratch.codes[place] = suite.gap_cells[0, 1, place]
+        column = scratch.columns[place] = suite.gap_columns[0, place]
+        code = scratch.codes[place] = suite.gap_codes[0, place]
+        suite.promise[place] = 0
+        for gap in range(scored):
+            for other in range(width):
+                if suite.gap_columns[gap, other] == column and suite.gap_codes[gap, other] == code:
+                    suite.promise[place] += suite.weight[suite.gaps[gap]]
+    scratch.work[0] += 100 + 2 * scored * width * width
+
+
+@_helper
+def _step(layout: Layout, fans: Fans, suite: Suite, rules: Rules, scratch: Scratch) -> None:
+    """Write a random gap into the row where that does most good."""
+    width, counters, move = layout.members.shape[1], suite.counters, scratch.move
+    counters[STEP] += 1
+    scored = min(counters[GAPS], _SCORED_GAPS)
+    _aim_at_gap(suite, scratch, scored)
     witness = suite.best[0, :0]
     if len(rules.rules) > 0 and _below(scratch.random, _int64(2)):
-        witness = suite.best[_find_witness(suite, scratch, width)]
-    scratch.work[0] += 100 + 8 * known * width
+        witness = suite.best[_find_witness(suite, scratch)]
 
     best_index, best_score, best_length, ties = _FAILED, _WORST, 0, 0
-    move = scratch.move
     for reach in range(1, width + 1):
         scratch.work[0] += 3 * counters[ROWS] * width
         for index in suite.active[: counters[ROWS]]:
             row = suite.rows[index]
-            if _distance(row, scratch.columns, scratch.codes, width) != reach:
+            if _distance(suite, _int64(0), row) != reach:
+                continue
+            # Mending seldom improves a move, so one that loses even unmended is not tried.
+            hope = 0
+            for place in range(width):
+                column = scratch.columns[place]
+                if row[column] != scratch.codes[place]:
+                    hope += suite.promise[place] - suite.loss[index, column]
+            if hope < best_score:
                 continue
             length = _edit(rules, scratch, row, suite.locked[index], width, witness)
             if length == _FAILED:
                 continue
-            score, tabu = _gain(suite, row, known, width), False
-            scratch.work[0] += 2 * known * width
+            score, tabu = _gain(suite, row, scored), False
+            scratch.work[0] += 2 * scored * width
             for position in range(length):
                 column = scratch.edited[position]
                 if row[column] != scratch.previous[position]:
@@ -606,42 +758,49 @@ def _step(layout: Layout, suite: Suite, rules: Rules, scratch: Scratch) -> None:
             _undo(scratch, row, length)
         if best_index != _FAILED:
             break
-    if best_score <= 0 and suite.tally[gaps[0, 1], WEIGHT] < _HEAVIEST:
-        suite.tally[gaps[0, 1], WEIGHT] += 1
+    if best_score <= 0 and suite.weight[suite.gaps[0]] < _HEAVIEST:
+        suite.weight[suite.gaps[0]] += 1
     for position in range(best_length):
         column, code = _int64(move[position, 0]), _int64(move[position, 1])
         if suite.rows[best_index, column] != code:
-            set_cell(layout, suite, _int64(best_index), column, code)
+            scratch.work[0] += set_cell(layout, fans, suite, _int64(best_index), column, code)
             suite.changed_at[best_index, column] = counters[STEP]
-            sets = layout.sets_start[column + 1] - layout.sets_start[column]
-            scratch.work[0] += 7 * width * sets + 3 * counters[GAPS]
 
 
 @_kernel
 def shrink(
-    layout: Layout, suite: Suite, rules: Rules, scratch: Scratch, pinned: int, goal: int, limit: int
-) -> bool:
-    """Search until `best` has `goal` rows or the work reaches the limit. False if it is hopeless.
+    layout: Layout,
+    fans: Fans,
+    suite: Suite,
+    rules: Rules,
+    scratch: Scratch,
+    pinned: int,
+    goal: int,
+    limit: int,
+) -> None:
+    """Search until `best` has `goal` rows, the work reaches the limit, or the gaps overflow.
 
     The first `pinned` rows are never dropped, and `goal` is at least that.
     """
-    while scratch.work[0] < limit:
-        if suite.counters[GAPS] == 0:
-            _keep_as_best(suite)
-            if suite.counters[ROWS] <= goal:
-                break
-            _drop_row(layout, suite, pinned)
-            scratch.work[0] += 2 * suite.rows.size + 5 * layout.members.size
-        elif suite.counters[GAPS] + 2 * len(layout.members) > len(suite.gaps):
-            return False  # The next step might overflow the list.
-        else:
-            _step(layout, suite, rules, scratch)
-    return True
+    while scratch.work[0] < limit and not suite.counters[OVERFLOWED]:
+        if suite.counters[GAPS] > 0:
+            _step(layout, fans, suite, rules, scratch)
+            continue
+        _keep_as_best(suite)
+        if suite.counters[ROWS] <= goal:
+            break
+        scratch.work[0] += _drop_row(layout, fans, suite, pinned)
 
 
 @_kernel
 def prefer_heavy(
-    layout: Layout, suite: Suite, rules: Rules, scratch: Scratch, index: int, weights: Longs
+    layout: Layout,
+    fans: Fans,
+    suite: Suite,
+    rules: Rules,
+    scratch: Scratch,
+    index: int,
+    weights: Longs,
 ) -> None:
     """Give each cell that covers nothing alone the heaviest code that the rules allow there.
 
@@ -659,5 +818,5 @@ def prefer_heavy(
                 if length == 1:
                     best = code
         if best != row[column]:
-            set_cell(layout, suite, index, column, best)
+            set_cell(layout, fans, suite, index, column, best)
         start += rules.sizes[column]

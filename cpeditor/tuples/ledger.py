@@ -37,10 +37,22 @@ class Ledger:
         kernels.list_sets(self.layout, starts.copy())
         self.marks = Marks(np.zeros(offsets[-1], np.uint8), sizes, offsets[:-1].copy())
         self.feasible_counts = sizes.copy()
+        self._open_layout, self._listed = self.layout, len(members)
 
     @property
     def open_count(self) -> int:
         return int(self.marks.open_counts.sum())
+
+    def open_layout(self) -> Layout:
+        """The layout, with many of the sets that have no open tuple left out of each column's."""
+        is_open = self.marks.open_counts > 0
+        if (count := int(np.count_nonzero(is_open))) < 0.7 * self._listed:
+            layout = self._open_layout
+            kept = np.flatnonzero(is_open[layout.sets])
+            starts = np.searchsorted(kept, layout.sets_start)
+            self._open_layout = layout._replace(sets_start=starts, sets=layout.sets[kept])
+            self._listed = count
+        return self._open_layout
 
     def mark_covered(self, rows: Ints, task: Task, stage: str = "Counting tuples") -> None:
         """Close what these coded rows hold. The caller vouches that they are feasible."""
@@ -63,6 +75,7 @@ class Ledger:
         state[state == COVERED] = OPEN
         open_counts[:] = self.feasible_counts
         cursors[:] = self.layout.offsets[:-1]
+        self._open_layout, self._listed = self.layout, len(open_counts)
 
     def missing(self) -> Iterator[tuple[Cell, ...]]:
         """The open tuples, set by set."""

@@ -1,22 +1,28 @@
-"""Shrinking a complete suite by local search, and spending its free cells on heavy values."""
+"""Shrinking a complete suite by local search, in two lanes at once.
+
+The lanes meet after equal slices of work, and everything is decided there. So the result does
+not depend on how many cores ran them.
+"""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass
-
-import numpy as np
+from functools import cached_property
 
 from cpeditor.base.task import Stopped
-from cpeditor.logic.formula import Cell
 from cpeditor.tuples import kernels
-from cpeditor.tuples.arrays import BEST_ROWS, Bytes, Ints, Suite
-from cpeditor.tuples.ledger import Ledger, slices
+from cpeditor.tuples.arrays import BEST_ROWS, OVERFLOWED, Bytes, Fans, Ints, Suite
+from cpeditor.tuples.ledger import Ledger
+from cpeditor.tuples.loading import fans_of, holder_bytes, loaded
 
 _STAGE = "Shrinking the suite"
+_LANES = 2
 _SLICE_WORK = 20_000_000
-_SLICES_PER_REVIEW = 8
-_SCORED_GAPS = 128
+_REVIEW_WORK = 8 * _SLICE_WORK
+_MOST_HOLDER_BYTES = 2**27  # Past this, a step is too slow to gain anything.
 
 
 @dataclass(frozen=True)
@@ -27,115 +33,110 @@ class Budget:
     total: float
     deadline: float | None = None
 
+    def is_late(self) -> bool:
+        return self.deadline is not None and time.monotonic() >= self.deadline
+
+
+class _Lane:
+    def __init__(self, ledger: Ledger, number: int, suite: Suite) -> None:
+        self.rules, self.scratch = ledger.coded.for_thread(number)
+        self.follow(suite, 0)
+
+    def follow(self, suite: Suite, now: int) -> None:
+        self.suite = deepcopy(suite)
+        self.size, self.improved = int(suite.counters[BEST_ROWS]), now
+
+    @property
+    def best(self) -> Ints:
+        return self.suite.best[self.suite.best_active[: self.size]]
+
 
 class Search:
     """`rows` is always a complete suite that the space has accepted.
 
-    `locked` marks the cells that must stay in the first rows, which are never dropped.
+    Each lane takes one of the starts in turn. `locked` marks the cells that must stay in their
+    first rows, which are never dropped.
     """
 
-    def __init__(self, ledger: Ledger, rows: Ints, locked: Bytes) -> None:
-        self.rows = rows
-        self._coded = ledger.coded
-        self._layout = ledger.layout
-        self._locked = locked
+    def __init__(self, ledger: Ledger, starts: Sequence[Ints], locked: Bytes) -> None:
+        self.rows = min(starts, key=len)
+        self._ledger, self._starts, self._locked = ledger, starts, locked
+        self._accepted = {row.tobytes() for rows in starts for row in rows}
+        self._lanes: list[_Lane] = []
+        self._now = 0
+
+    @cached_property
+    def _fans(self) -> Fans:
+        return fans_of(self._ledger.layout)
 
     def shrink(self, lower_bound: int, budget: Budget) -> None:
-        with suppress(Stopped):
-            self._shrink(max(lower_bound, len(self._locked), 1), budget)
+        """A second call goes on where the first ended; `budget.total` is for both."""
+        goal = max(lower_bound, len(self._locked), 1)
+        fits = holder_bytes(self._ledger.layout, len(self.rows)) <= _MOST_HOLDER_BYTES
+        if len(self.rows) > goal and fits and not budget.is_late():
+            with suppress(Stopped), ThreadPoolExecutor(_LANES - 1, "search") as pool:
+                self._shrink(goal, budget, pool)
 
-    def prefer(self, weights: Mapping[Cell, int]) -> None:
-        """Move cells that coverage leaves free to heavier values, until none can move."""
-        by_code = [
-            weights.get((column, value), 1)
-            for column, values in enumerate(self._coded.values)
-            for value in values
-        ]
-        ranks = np.unique([*by_code, 1], return_inverse=True)[1].astype(np.int64)
-        if not ranks.any():
-            return
-        coded = self._coded
-        with suppress(Stopped):
-            suite = self._load("Applying weights")
-            moved, retries = True, len(self.rows)
-            while moved:
-                moved = False
-                for index, row in enumerate(suite.rows):
-                    coded.task.check()
-                    rules = coded.rules
-                    kernels.prefer_heavy(self._layout, suite, rules, coded.scratch, index, ranks)
-                    changed = np.flatnonzero(row != self.rows[index]).tolist()
-                    if changed and coded.accepts(row):
-                        self.rows[index], moved = row, True
-                    elif changed:
-                        for column in changed:
-                            code = int(self.rows[index, column])
-                            kernels.set_cell(self._layout, suite, index, column, code)
-                        # The rules that the refusal taught may leave another way.
-                        retries -= 1
-                        moved |= retries >= 0
-
-    def _shrink(self, goal: int, budget: Budget) -> None:
-        coded, work = self._coded, self._coded.scratch.work
-        started = improved = reviewed = int(work[0])
-        began = time.monotonic()
-        suite, accepted = None, self.rows
+    def _shrink(self, goal: int, budget: Budget, pool: Executor) -> None:
+        task, began = self._ledger.coded.task, time.monotonic()
+        size, improved, reviewed = len(self.rows), self._now, self._now
         stride = len(self.rows)  # How many rows may go before the space sees the result.
-        finished = budget.deadline is not None and began >= budget.deadline
+        finished = False
         while len(self.rows) > goal and not finished:
-            if suite is None:
-                suite, accepted = self._load(_STAGE), self.rows.copy()
-                work[0] += len(self.rows) * self._layout.members.size
-            size = int(suite.counters[BEST_ROWS])
+            self._lanes = self._lanes or self._new_lanes()
             next_goal = max(goal, len(self.rows) - stride)
-            limit = int(work[0] + min(_SLICE_WORK, budget.patience))
-            hopeful = kernels.shrink(
-                self._layout, suite, coded.rules, coded.scratch, len(self._locked), next_goal, limit
-            )
-            now = int(work[0])
-            if suite.counters[BEST_ROWS] < size:
-                size, improved = int(suite.counters[BEST_ROWS]), now
-            spent = max((now - improved) / budget.patience, (now - started) / budget.total)
+            self._run_slice(pool, next_goal, int(min(_SLICE_WORK, budget.patience)))
+            leader = min(self._lanes, key=lambda lane: lane.size)
+            if leader.size < size:
+                size, improved = leader.size, self._now
+            spent = max((self._now - improved) / budget.patience, self._now / budget.total)
             if budget.deadline is not None:
                 spent = max(spent, (time.monotonic() - began) / (budget.deadline - began))
-            finished = spent >= 1 or not hopeful or coded.task.stopped
-            due = finished or size <= next_goal or now - reviewed > _SLICES_PER_REVIEW * _SLICE_WORK
-            if due and size < len(self.rows):
-                reviewed = now
-                if not self._review(suite, accepted):
+            is_hopeless = all(lane.suite.counters[OVERFLOWED] for lane in self._lanes)
+            finished = spent >= 1 or is_hopeless or task.stopped
+            is_due = finished or size <= next_goal or self._now - reviewed > _REVIEW_WORK
+            if is_due and size < len(self.rows):
+                reviewed = self._now
+                if not self._review(leader.best):
                     # Each refusal teaches the rules something; it also costs work, so this ends.
-                    suite, stride = None, 1
-                    work[0] += _SLICE_WORK // 20
-            coded.task.report(_STAGE, min(spent, 1))
+                    self._lanes, self._starts, size, stride = [], [self.rows], len(self.rows), 1
+                    self._now += _SLICE_WORK // 20
+            for lane in self._lanes:
+                # A lane that is behind gets a while to catch up, and then joins the leader.
+                wait = self._now // 4 + 20 * len(lane.suite.weight)
+                if lane.size > size and self._now - lane.improved > wait:
+                    lane.follow(leader.suite, self._now)
+            task.report(_STAGE, min(spent, 1))
 
-    def _review(self, suite: Suite, accepted: Ints) -> bool:
-        """Take the search's best suite if the space accepts it. Only changed rows are asked."""
-        active = suite.best_active[: suite.counters[BEST_ROWS]]
-        changed = active[(suite.best[active] != accepted[active]).any(axis=1)]
-        refused = [index for index in changed if not self._coded.accepts(suite.best[index])]
+    def _new_lanes(self) -> list[_Lane]:
+        lanes: list[_Lane] = []
+        for number in range(_LANES):
+            if number < len(self._starts):
+                suite = loaded(self._ledger, self._starts[number], self._locked, _STAGE)
+            lanes.append(_Lane(self._ledger, number, suite))
+            suite = lanes[-1].suite
+        self._now += 10 * len(suite.weight)
+        return lanes
+
+    def _run_slice(self, pool: Executor, goal: int, work: int) -> None:
+        layout, fans, pinned = self._ledger.layout, self._fans, len(self._locked)
+
+        def run(lane: _Lane) -> int:
+            lane.scratch.work[0] = 0
+            kernels.shrink(layout, fans, lane.suite, lane.rules, lane.scratch, pinned, goal, work)
+            return int(lane.scratch.work[0])
+
+        first, *others = self._lanes
+        running = [pool.submit(run, lane) for lane in others]
+        self._now += max(run(first), *(each.result() for each in running))
+        for lane in self._lanes:
+            if lane.suite.counters[BEST_ROWS] < lane.size:
+                lane.size, lane.improved = int(lane.suite.counters[BEST_ROWS]), self._now
+
+    def _review(self, rows: Ints) -> bool:
+        """Take the rows if the space accepts them. Only changed ones are asked."""
+        coded = self._ledger.coded
+        refused = [r for r in rows if r.tobytes() not in self._accepted and not coded.accepts(r)]
         if not refused:
-            accepted[changed] = suite.best[changed]
-            self.rows = suite.best[active]
+            self.rows, self._accepted = rows, {row.tobytes() for row in rows}
         return not refused
-
-    def _load(self, stage: str) -> Suite:
-        layout, count = self._layout, len(self.rows)
-        sets, width = layout.members.shape
-        locked = np.zeros(self.rows.shape, np.uint8)
-        locked[: len(self._locked)] = self._locked
-        suite = Suite(
-            rows=self.rows.copy(),
-            locked=locked,
-            active=np.arange(count, dtype=np.int32),
-            tally=np.zeros((layout.offsets[-1], 3), np.int32),
-            loss=np.zeros(self.rows.shape, np.int64),
-            changed_at=np.full(self.rows.shape, -(2**31), np.int64),
-            gaps=np.empty((3 * sets + 4096, 2), np.int32),
-            gap_cells=np.zeros((_SCORED_GAPS, 2, width), np.int32),
-            best=self.rows.copy(),
-            best_active=np.arange(count, dtype=np.int32),
-            counters=np.array([count, 0, 0, count], np.int64),
-        )
-        for first, last in slices(sets, count, self._coded.task, stage):
-            kernels.tally_rows(layout, suite, first, last)
-        return suite

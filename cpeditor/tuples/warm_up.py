@@ -59,13 +59,14 @@ def _call_every_kernel(task: Task) -> None:
     from cpeditor.tuples.coding import CodedSpace
     from cpeditor.tuples.feasible import find_feasible
     from cpeditor.tuples.greedy import close_all
+    from cpeditor.tuples.preferring import prefer
     from cpeditor.tuples.search import Budget, Search
 
     tuples = find_feasible(CodedSpace(_TwoSwitches(), task), [((0, 1), 2)])
     rows = np.array(close_all(tuples.ledger, tuples.some_row, "Building"))
     tuples.ledger.reopen()
     tuples.ledger.mark_infeasible(rows[:1, :1].copy(), rows[:1, :1].copy(), "Marking")
-    search = Search(tuples.ledger, rows, np.zeros((0, 3), np.uint8))
-    search.shrink(1, Budget(patience=1, total=1))
-    search.prefer({(0, 0): 2})
+    locked = np.zeros((0, 3), np.uint8)
+    Search(tuples.ledger, [rows], locked).shrink(1, Budget(patience=1, total=1))
+    prefer(tuples.ledger, rows, locked, {(0, 0): 2})
     task.report("Done")

@@ -61,6 +61,7 @@ _WORST = -(2**62)
 _HEAVIEST = 2**31 - 1
 _SEED_ATTEMPTS = 8
 _VALUE_ATTEMPTS = 4
+_MANY_PAIRS = 16
 _TABU_STEPS = 3
 _SCORED_GAPS = 128
 
@@ -383,6 +384,22 @@ def propose_row(
     return INTERRUPTED, 0
 
 
+@_inlined
+def _fix_first_open(
+    layout: Layout,
+    marks: Marks,
+    rules: Rules,
+    scratch: Scratch,
+    row: Ints,
+    fixed: Bytes,
+    block: int,
+) -> None:
+    _first_open(layout, marks, scratch, block)
+    if _edit(rules, scratch, row, fixed, layout.members.shape[1], row[:0]) != _FAILED:
+        for column in layout.members[block]:
+            fixed[column] = 1
+
+
 @_kernel
 def fill_row(
     layout: Layout, marks: Marks, rules: Rules, scratch: Scratch, row: Ints, fixed: Bytes
@@ -399,6 +416,7 @@ def fill_row(
             continue
         for code in range(radix):
             gains[code] = 0
+        untouched, last_untouched = 0, 0
         for block in layout.sets[layout.sets_start[column] : layout.sets_start[column + 1]]:
             if marks.open_counts[block] == 0:
                 continue
@@ -409,6 +427,8 @@ def fill_row(
                 number, stride = _line(layout, _int64(block), row, column)
                 for code in range(radix if number >= 0 else 0):
                     gains[code] += marks.state[number + code * stride] == OPEN
+            elif width == 2:
+                untouched, last_untouched = untouched + 1, _int64(block)
         for _ in range(min(radix, _VALUE_ATTEMPTS)):
             start = best = _below(scratch.random, _int64(radix))
             for code in range(start, start + radix):
@@ -419,6 +439,9 @@ def fill_row(
                 fixed[column] = gains[best] > 0
                 break
             gains[best] = -1
+        if not fixed[column] and untouched > _MANY_PAIRS:
+            # Left free, columns that have been alike so far would be told apart one per row.
+            _fix_first_open(layout, marks, rules, scratch, row, fixed, last_untouched)
     # Cells that gain nothing one at a time may still hold a whole tuple between them.
     for block in range(len(layout.members)):
         if marks.open_counts[block] == 0:
@@ -427,10 +450,7 @@ def fill_row(
         for place in range(width):
             loose += fixed[layout.members[block, place]] == 0
         if loose > 0:
-            _first_open(layout, marks, scratch, block)
-            if _edit(rules, scratch, row, fixed, width, row[:0]) != _FAILED:
-                for column in layout.members[block]:
-                    fixed[column] = 1
+            _fix_first_open(layout, marks, rules, scratch, row, fixed, block)
 
 
 # Keeping a suite's losses and gaps true

@@ -100,7 +100,7 @@ class Search:
                 if not self._review(leader.best):
                     # Each refusal teaches the rules something; it also costs work, so this ends.
                     self._lanes, self._starts, size, stride = [], [self.rows], len(self.rows), 1
-                    self._now += _SLICE_WORK // 20
+                    self._now += _SLICE_WORK // 20 + 10 * len(leader.suite.weight)
             for lane in self._lanes:
                 # A lane that is behind gets a while to catch up, and then joins the leader.
                 wait = self._now // 4 + 20 * len(lane.suite.weight)
@@ -115,7 +115,6 @@ class Search:
                 suite = loaded(self._ledger, self._starts[number], self._locked, _STAGE)
             lanes.append(_Lane(self._ledger, number, suite))
             suite = lanes[-1].suite
-        self._now += 10 * len(suite.weight)
         return lanes
 
     def _run_slice(self, pool: Executor, goal: int, work: int) -> None:

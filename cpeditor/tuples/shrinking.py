@@ -36,7 +36,8 @@ _EFFORTS = {
     "thorough": _Effort(_Work(1e7, 1e8, 2e10), _Work(3e5, 3.5e10, 1.8e11), 1e9),
     None: _Effort(_ENDLESS, _ENDLESS, 1e8),
 }
-_MOST_TUPLES_FOR_ALGEBRA = 5_000_000
+# Each design tried costs about as much as the first suite did.
+_MOST_PAIRS_FOR_ALGEBRA, _MOST_TUPLES_FOR_ALGEBRA = 20_000_000, 5_000_000
 
 
 def smallest(
@@ -54,7 +55,8 @@ def smallest(
     opening = _EFFORTS["quick" if effort_name == "quick" else "normal"]
     budget = Budget(opening.patience.on(tuples), opening.total.on(tuples), deadline)
     starts = [rows]
-    if len(rows) > bound and tuples <= _MOST_TUPLES_FOR_ALGEBRA and not budget.is_late():
+    most = _MOST_PAIRS_FOR_ALGEBRA if strength == 2 else _MOST_TUPLES_FOR_ALGEBRA
+    if len(rows) > bound and tuples <= most and not budget.is_late():
         starts += algebraic_starts(ledger, strength, rows[: len(locked)], rows, budget)
     search = Search(ledger, starts, locked)
     search.shrink(bound, budget)

@@ -1,6 +1,7 @@
 """A second complete suite to search from, built around an algebraic design."""
 
 from contextlib import suppress
+from random import Random
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from cpeditor.tuples.search import Budget
 
 _STAGE = "Trying algebraic designs"
 _ROWS_ON_TRIAL = 8
+_MOST_CHANGED = 0.1  # As a share of the cells.
 
 
 def algebraic_starts(
@@ -52,14 +54,15 @@ def _completed(ledger: Ledger, pinned: Ints, wanted: Ints, some_row: Ints) -> In
 
 def _obeying(ledger: Ledger, wanted: Ints, some_row: Ints) -> Ints | None:
     """Rows of the space near the wanted ones; None if the rules leave little of the design."""
-    coded, mended = ledger.coded, 0
+    coded, changed = ledger.coded, 0
     rows = np.where(wanted == BLANK, some_row, wanted)
+    cells_per_row = np.count_nonzero(wanted != BLANK) / len(wanted)
     # A design's rows come sorted, so the trial skips about.
-    for tried, index in enumerate(np.argsort(np.arange(len(rows)) * 0x9E3779B1 % 2**32)):
+    for tried, index in enumerate(Random(0).sample(range(len(rows)), len(rows))):
         coded.task.check()
         if not coded.accepts(rows[index]):
-            mended += 1
-            if 2 * mended > tried + _ROWS_ON_TRIAL:
-                return None
             rows[index] = coded.complete((), rows[index])
+            changed += np.count_nonzero((rows[index] != wanted[index]) & (wanted[index] != BLANK))
+            if changed > _MOST_CHANGED * cells_per_row * (tried + _ROWS_ON_TRIAL):
+                return None
     return rows

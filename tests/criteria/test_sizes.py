@@ -51,3 +51,10 @@ def test_one_core_gives_the_same_suite_as_all(write):
     done = subprocess.run([sys.executable, "-c", code, path], capture_output=True, check=True)
     suite = cpeditor.generate(cpeditor.load(path), "3-way", effort="quick")
     assert done.stdout.decode().split() == [frame.id for frame in suite]
+
+
+def test_many_switches_need_few_frames(write):
+    suite = cpeditor.generate(cpeditor.load(write(model_text([2] * 400))), effort="quick")
+    # Twelve rows have room for C(11, 6) = 462 columns, and eleven for only 210.
+    assert len(suite) == 12
+    assert set(distinct(suite, 400, 2)) == {4}

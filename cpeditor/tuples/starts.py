@@ -62,7 +62,7 @@ def _obeying(ledger: Ledger, wanted: Ints, some_row: Ints) -> Ints | None:
         coded.task.check()
         if not coded.accepts(rows[index]):
             rows[index] = coded.complete((), rows[index])
-            changed += np.count_nonzero((rows[index] != wanted[index]) & (wanted[index] != BLANK))
+            changed += int(((rows[index] != wanted[index]) & (wanted[index] != BLANK)).sum())
             if changed > _MOST_CHANGED * cells_per_row * (tried + _ROWS_ON_TRIAL):
                 return None
     return rows

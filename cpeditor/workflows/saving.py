@@ -38,10 +38,14 @@ def digest(path: Path) -> str | None:
 
 @dataclass(frozen=True)
 class Seen:
-    """A file as it was last read or written here. `content` is None if no longer known."""
+    """A file as it was last read or written here. `content` is None if no longer known.
+
+    `shown` is a suite as it was judged on loading. Left untouched, it is no reason to write.
+    """
 
     digest: str | None
     content: Model | Suite | None = None
+    shown: Suite | None = None
 
 
 @dataclass(frozen=True)
@@ -98,7 +102,8 @@ class Storage:
 
     def _has_saved(self, table: Path, suite: Suite) -> bool:
         self._notice_export(table, suite)
-        return table in self.seen and self.seen[table].content == suite and table.exists()
+        seen = self.seen.get(table, Seen(None))
+        return (seen.shown is suite or seen.content == suite) and table.exists()
 
     def _notice_export(self, table: Path, suite: Suite) -> None:
         """A table that holds exactly this suite is as good as saved, whoever wrote it."""

@@ -18,8 +18,11 @@ from cpeditor.workflows.tracking import Origin, origin_of, with_origin
 
 @dataclass(frozen=True)
 class StoredSuite:
+    """`suite` is `as_read` with the kinds and cells that the model gives it now."""
+
     path: Path
     digest: str | None
+    as_read: Suite
     suite: Suite
 
     @property
@@ -30,10 +33,10 @@ class StoredSuite:
 def read_stored_suite(model: Model, path: Path, options: Options | None, task: Task) -> StoredSuite:
     """Raises UsageError for an unreadable file. A model with errors gets its suite unjudged."""
     before = digest(path)
-    suite = read_suite(model, path)
+    suite = as_read = read_suite(model, path)
     with suppress(ModelError):
         suite = judge_suite(model, suite, task)
-    return StoredSuite(path, before, with_origin(suite, Origin(options)))
+    return StoredSuite(path, before, as_read, with_origin(suite, Origin(options)))
 
 
 def why_stale(model: Model, suite: Suite, task: Task) -> str:

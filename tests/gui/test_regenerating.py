@@ -175,3 +175,15 @@ def test_a_saved_suite_is_kept_through_random_edits(user, window, errors):
         assert_kept(Oracle(model), errors, before, after)
         assert_complete(Oracle(model), window.frames.form.options(), after)
         model, before = edited(random, model, path)[0], after
+
+
+def test_generating_saves_a_changed_kind_even_when_no_frame_is_added(user, window):
+    path = user.write("parameters: [{name: a, choices: [x, y]}]")
+    table = path.with_suffix(".csv")
+    table.write_text(stale := "frame_id,frame_kind,a\nf1,ordinary,x\nf2,error,y\n")
+    user.open(path)
+    user.save()
+    assert table.read_text() == stale
+    user.generate("each-choice")
+    user.save()
+    assert [row["frame_kind"] for row in rows_in(table)] == ["ordinary", "ordinary"]

@@ -165,7 +165,7 @@ class Keeper(QObject):
     def _on_suite_read(self, stored: "StoredSuite") -> None:
         # Frames generated meanwhile know nothing of the file's, so saving them must ask first.
         if self._document.suite is None:
-            self.storage.seen[stored.path] = Seen(stored.digest, stored.suite)
+            self.storage.seen[stored.path] = Seen(stored.digest, stored.as_read, stored.suite)
         self._document.load_suite(stored.suite, stored.summary)
         self._resume()
 

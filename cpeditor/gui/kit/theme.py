@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import Enum
+from functools import cache
 
 import qtawesome
 from PySide6.QtCore import QObject, QSettings, Qt
@@ -80,10 +81,19 @@ def application_icon() -> QIcon:
     return QIcon(str(RESOURCES / "icons" / "cpeditor.svg"))
 
 
+@cache
+def _icon_font() -> qtawesome.IconicFont:
+    # `qtawesome.icon` would load a dozen fonts, of which the installer ships only this one.
+    folder, fonts = qtawesome.get_fonts_info()
+    font = next(name for name in fonts if name.startswith("materialdesignicons6"))
+    names = font.replace("-webfont-", "-webfont-charmap-").removesuffix(".ttf") + ".json"
+    return qtawesome.IconicFont(("mdi6", font, names, folder))
+
+
 def icon(name: str, tone: Tone | None = None) -> QIcon:
     """A Material Design icon in the colours of the moment."""
     palette = QApplication.palette()
-    drawn: QIcon = qtawesome.icon(
+    drawn: QIcon = _icon_font().icon(
         f"mdi6.{name}",
         color=tone.color() if tone else palette.color(QPalette.ColorGroup.Active, _Role.Text),
         color_selected=palette.color(QPalette.ColorGroup.Active, _Role.HighlightedText),

@@ -1,0 +1,45 @@
+"""What the frozen application starts with."""
+
+import builtins
+import os
+import sys
+from contextlib import suppress
+from importlib.util import cache_from_source
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+import cpeditor
+
+PACKAGE = Path(cpeditor.__file__).parent
+
+
+def keep_caches_with_the_user() -> None:
+    """An installation is read-only, and removing it must leave nothing behind."""
+    # numba ties its cache to the executable, and Windows has two.
+    cache = user_cache_path("cpeditor", appauthor=False) / Path(sys.executable).stem
+    os.environ.setdefault("NUMBA_CACHE_DIR", str(cache / "kernels"))
+    sys.pycache_prefix = str(cache / "python")
+    # The parser keeps its tables where its bytecode would be.
+    tables = Path(cache_from_source(str(PACKAGE / "model" / "parser.py"))).parent
+    with suppress(OSError):
+        tables.mkdir(parents=True, exist_ok=True)
+
+
+def restore_library_path() -> None:
+    """The loader has read it by now. A browser that the editor starts needs its own libraries."""
+    os.environ.pop("LD_LIBRARY_PATH", None)
+    if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", None):
+        os.environ["LD_LIBRARY_PATH"] = original
+
+
+if __name__ == "__main__":
+    keep_caches_with_the_user()
+    if sys.platform == "linux":
+        restore_library_path()
+    # z3 would look in the working directory first.
+    builtins.Z3_LIB_DIRS = [str(PACKAGE.parent / "z3" / "lib")]
+
+    from cpeditor.cli.app import main
+
+    main()

@@ -1,0 +1,178 @@
+"""Install each Linux package, use it as a newcomer would, and print its size and start-up time."""
+
+import argparse
+import csv
+import statistics
+import subprocess
+import tempfile
+import time
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import combinations, product
+from pathlib import Path
+
+from installer.desktop import Screen, running, virtual_screen, wait_for
+
+CHOICES = {name: [f"{name}{number}" for number in (1, 2, 3)] for name in "abcde"}
+MODEL = "format: 1\nname: Smoke\nparameters:\n" + "".join(
+    f"  - {{name: {name}, choices: [{', '.join(choices)}]}}\n" for name, choices in CHOICES.items()
+)
+PICT = 'os: linux, mac\nfs: ext4, apfs\nbits: 32, 64\nIF [os] = "mac" THEN [fs] = "apfs";\n'
+TITLE = "Smoke.*cpeditor"
+FRAMES_TAB = "ctrl+1"
+
+
+def missing_triples(rows: list[dict[str, str]]) -> int:
+    return sum(
+        len(
+            set(product(*(CHOICES[name] for name in names)))
+            - {tuple(row[name] for name in names) for row in rows}
+        )
+        for names in combinations(CHOICES, 3)
+    )
+
+
+def expect(holds: object, what: str) -> None:
+    if not holds:
+        raise SystemExit(f"FAILED: {what}")
+    print(f"  ok: {what}", flush=True)
+
+
+@contextmanager
+def installed(package: Path, scratch: Path) -> Iterator[Path]:
+    if package.suffix != ".deb":
+        subprocess.run(["tar", "-xf", package, "-C", scratch], check=True)
+        yield scratch / "cpeditor" / "cpeditor"
+        return
+    try:
+        subprocess.run(["dpkg", "--install", package], check=True, stdout=subprocess.DEVNULL)
+        yield Path("/usr/bin/cpeditor")
+    finally:
+        subprocess.run(["dpkg", "--purge", "cpeditor"], check=True, stdout=subprocess.DEVNULL)
+    expect(not Path("/opt/cpeditor").exists(), "removal leaves nothing")
+
+
+class User:
+    """Has a new home, and nothing on the PATH."""
+
+    def __init__(self, program: Path, home: Path, screen: Screen) -> None:
+        self.program, self.home, self.screen = program, home, screen
+        self.environment = {"HOME": str(home), "PATH": str(home / "bin"), "LANG": "C.UTF-8"}
+        (home / "elsewhere").mkdir(parents=True)
+        (home / "smoke.yaml").write_text(MODEL)
+        (home / "disks.pict").write_text(PICT)
+
+    def run(self, arguments: str, folder: str = ".") -> str:
+        command = [self.program, *arguments.split()]
+        done = subprocess.run(
+            command, cwd=self.home / folder, env=self.environment, capture_output=True, text=True
+        )
+        if done.returncode or "Traceback" in done.stderr:
+            raise SystemExit(f"FAILED: cpeditor {arguments}\n{done.stdout}{done.stderr}")
+        return done.stdout
+
+    def made(self, arguments: str) -> bytes:
+        """The file that the last argument names."""
+        self.run(arguments)
+        return (self.home / arguments.split()[-1]).read_bytes()
+
+    @contextmanager
+    def editor(self) -> Iterator[tuple[subprocess.Popen, str]]:
+        environment = {**self.environment, "DISPLAY": self.screen.display}
+        with running(self.program, "smoke.yaml", cwd=self.home, env=environment) as editor:
+            yield editor, wait_for("the window", lambda: self.screen.window(TITLE), editor)
+
+
+def use_the_editor(user: User, screenshot: Path | None) -> Path:
+    screen = user.screen
+    with user.editor() as (editor, window):
+        screen.press(window, FRAMES_TAB, "alt+c", "3", "ctrl+g")
+
+        def export_dialog() -> str:
+            # Export is disabled until there is a suite.
+            screen.press(window, "ctrl+e")
+            return screen.window("Export Frames")
+
+        dialog = wait_for("the export dialog", export_dialog, editor)
+        screen.press(dialog, "Return")
+        exported = wait_for("the export", lambda: next(user.home.glob("*.csv"), None), editor)
+        if screenshot:
+            screen.photograph(screenshot)
+    with exported.open(newline="", encoding="utf-8-sig") as file:
+        rows = list(csv.DictReader(file))
+    expect(not missing_triples(rows), f"the editor's {len(rows)} frames hold every triple")
+    return exported
+
+
+def use_the_command_line(user: User, suite: str) -> None:
+    expect(user.run("--version").startswith("cpeditor "), "--version")
+    expect("243" in user.run("check smoke.yaml"), "check")
+    user.run("generate example:triangle -o suite.xlsx")
+    expect(zipfile.is_zipfile(user.home / "suite.xlsx"), "generate a workbook")
+    tests = user.made("generate example:triangle --format pytest -o test_triangle.py")
+    expect(b"def test_" in tests, "generate tests")
+    expect("100" in user.run(f"coverage smoke.yaml {suite} --strength 3"), "coverage")
+    expect("hamming" in user.run(f"diversity smoke.yaml {suite}").lower(), "diversity")
+    expect(b"data:image/png" in user.made("report example:accounts -o report.html"), "HTML report")
+    expect(b"/Image" in user.made("report example:accounts -o report.pdf"), "PDF report")
+    frames = user.run("generate disks.pict")
+    expect("mac,apfs" in frames and "mac,ext4" not in frames, "a PICT model")
+
+
+def modified(folder: Path, pattern: str) -> dict[Path, int]:
+    return {path: path.stat().st_mtime_ns for path in folder.rglob(pattern)}
+
+
+def check_the_caches(user: User) -> None:
+    kernels, tables = modified(user.home, "*.nb[ic]"), modified(user.home, "*.lark")
+    user.run("generate example:accounts -c 3-way", "elsewhere")
+    expect(kernels and kernels == modified(user.home, "*.nb[ic]"), "no second compilation")
+    expect(tables and tables == modified(user.home, "*.lark"), "the parser's tables are kept")
+
+
+def print_figures(user: User, runs: int) -> None:
+    def open_editor() -> None:
+        with user.editor():
+            pass
+
+    def seconds(act: Callable[[], object]) -> float:
+        start = time.perf_counter()
+        act()
+        return time.perf_counter() - start
+
+    files = user.program.resolve().parent.rglob("*")
+    size = sum(path.lstat().st_size for path in files if not path.is_dir())
+    print(f"  installed: {size / 1e6:.0f} MB")
+    for name, act in {
+        "--version": lambda: user.run("--version"),
+        "generate example:accounts": lambda: user.run("generate example:accounts"),
+        "a window with a model": open_editor,
+    }.items():
+        print(f"  {name}: {statistics.median(seconds(act) for _ in range(runs)):.2f} s")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("packages", nargs="+", type=Path, help="a .deb needs root")
+    parser.add_argument("--screenshot", type=Path, help="where to save the screen, as XWD")
+    parser.add_argument("--runs", type=int, default=5, help="how many for each median time")
+    options = parser.parse_args()
+    for package in options.packages:
+        print(f"{package.name}: {package.stat().st_size / 1e6:.0f} MB", flush=True)
+        with (
+            tempfile.TemporaryDirectory() as scratch,
+            installed(package, Path(scratch)) as program,
+            virtual_screen() as screen,
+        ):
+            before = modified(program.resolve().parent, "*")
+            user = User(program, Path(scratch, "home"), screen)
+            exported = use_the_editor(user, options.screenshot)
+            use_the_command_line(user, exported.name)
+            check_the_caches(user)
+            expect(before == modified(program.resolve().parent, "*"), "nothing written to itself")
+            print_figures(user, options.runs)
+
+
+if __name__ == "__main__":
+    main()

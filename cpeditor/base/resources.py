@@ -6,6 +6,7 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 _INSTALLED = _PACKAGE / "_resources"
 
 RESOURCES = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parent / "resources"
+DOCS = _INSTALLED / "docs" if _INSTALLED.is_dir() else _PACKAGE.parent / "docs"
 
 
 def examples() -> dict[str, Path]:

@@ -32,7 +32,18 @@ def appearance_menu(theme: Theme, parent: QWidget) -> QMenu:
     return menu
 
 
+def open_manual(page: str) -> None:
+    # Imported on demand, to keep the Markdown parser out of start-up.
+    from cpeditor.gui.help.window import show_manual
+
+    show_manual(page)
+
+
 def show_about(parent: QWidget) -> None:
-    text = f"cpeditor {version('cpeditor')}\n\nAn editor for category-partition test design."
+    text = (
+        f"cpeditor {version('cpeditor')}\n\nAn editor for category-partition test design.\n\n"
+        "Free software under the MIT licence. It uses Qt and PySide6 under the "
+        "GNU Lesser General Public License (LGPL), version 3."
+    )
     box = dialogs.show_message(parent, text, icon=QMessageBox.Icon.NoIcon)
     box.setIconPixmap(application_icon().pixmap(64, 64))

@@ -65,7 +65,9 @@ class FileCard(QPushButton):
 class WelcomeView(QScrollArea):
     path_chosen = Signal(Path)
 
-    def __init__(self, new_action: QAction, open_action: QAction, recent: list[Path]) -> None:
+    def __init__(
+        self, new_action: QAction, open_action: QAction, tutorial: QAction, recent: list[Path]
+    ) -> None:
         super().__init__(widgetResizable=True)
         self.setAccessibleName("Welcome")
         self.setFrameShape(self.Shape.NoFrame)
@@ -79,8 +81,9 @@ class WelcomeView(QScrollArea):
         layout.addLayout(_masthead())
         layout.addSpacing(16)
         self.new_button, self.open_button = ActionButton(new_action), ActionButton(open_action)
+        self.tutorial_button = ActionButton(tutorial)
         buttons = QHBoxLayout()
-        for button in (self.new_button, self.open_button):
+        for button in (self.new_button, self.open_button, self.tutorial_button):
             button.setMinimumSize(140, 34)
             buttons.addWidget(button)
         buttons.addStretch()

@@ -31,7 +31,7 @@ from cpeditor.gui.kit.focus import commit_typing
 from cpeditor.gui.kit.jobs import Job
 from cpeditor.gui.kit.theme import Theme
 from cpeditor.gui.kit.widgets import action
-from cpeditor.gui.menus import appearance_menu, fill, show_about
+from cpeditor.gui.menus import appearance_menu, fill, open_manual, show_about
 from cpeditor.gui.outline.panel import OutlinePanel
 from cpeditor.gui.problems import ProblemsPanel
 from cpeditor.gui.review.panel import ReviewPanel
@@ -55,6 +55,9 @@ class MainWindow(QMainWindow):
         self.autosave = Autosave(document, self.files.keeper, self)
         self.report_command = ReportCommand(document, self)
         self.editing = EditCommands(document, self)
+        self._tutorial = action(
+            self, "&Tutorial", lambda: open_manual("tutorial.md"), icon="school-outline"
+        )
 
         self.outline = OutlinePanel(document)
         self.frames = FramesPanel(document)
@@ -131,7 +134,9 @@ class MainWindow(QMainWindow):
         self.close()
 
     def _add_centre(self) -> None:
-        self.welcome = WelcomeView(self.files.new_action, self.files.open_action, recent_files())
+        self.welcome = WelcomeView(
+            self.files.new_action, self.files.open_action, self._tutorial, recent_files()
+        )
         self.welcome.path_chosen.connect(self.files.open_path)
         self.notice = ChangeNotice(self.document, self.files.keeper)
         self.tabs = QTabWidget()
@@ -206,7 +211,16 @@ class MainWindow(QMainWindow):
 
         about = action(self, "&About cpeditor", lambda: show_about(self))
         about.setMenuRole(QAction.MenuRole.AboutRole)
-        self._add_menu("&Help", about)
+        manual = action(self, "&Manual", self._open_manual, shortcut="F1")
+        self._add_menu("&Help", manual, self._tutorial, None, about)
+
+    def _open_manual(self) -> None:
+        pages: dict[QWidget | None, str] = {
+            self.coverage: "coverage.md",
+            self.diversity: "diversity.md",
+            self.review: "reviewing.md",
+        }
+        open_manual(pages.get(self.tabs.currentWidget(), "index.md"))
 
     def _add_menu(self, title: str, *entries: QAction | QMenu | None) -> QMenu:
         menu = self.menuBar().addMenu(title)

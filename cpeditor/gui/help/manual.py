@@ -1,0 +1,129 @@
+"""The manual's Markdown pages as HTML that Qt can draw, and as text that can be searched."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from PySide6.QtCore import QUrl
+
+from cpeditor.base.files import read_text
+
+_INDEX = "index.md"
+_MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+_TABLE = '<table class="grid" width="100%" cellspacing="0">'
+# Qt pads table cells, but no other block.
+_CODE = '<table width="100%" cellspacing="0"><tr><td class="code"><pre>{}</pre></td></tr></table>'
+
+
+@dataclass
+class Section:
+    url: QUrl
+    page_title: str
+    heading: str
+    text: str = ""
+
+
+def is_web(url: QUrl) -> bool:
+    return url.scheme() in ("http", "https")
+
+
+class Page:
+    def __init__(self, path: Path, folder: Path) -> None:
+        self.url = QUrl.fromLocalFile(str(path))
+        self.title = path.stem
+        self.sections: list[Section] = []
+        self.links: list[QUrl] = []
+        self.pictures: list[QUrl] = []
+        self._folder = folder
+        tokens = _MARKDOWN.parse(read_text(path).text)
+        for number, token in enumerate(tokens):
+            if token.type == "heading_open":
+                self._start_section(token, _plain(tokens[number + 1]))
+            if self.sections and (words := _plain(token)):
+                self.sections[-1].text += f"{words}\n"
+            self._adapt_block(token)
+        self.html: str = _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})
+
+    def _start_section(self, opening: Token, words: str) -> None:
+        if not self.sections:
+            self.title = words
+        # GitHub's slugs, so that a link works both here and there.
+        anchor = slug = re.sub(r"[^\w\- ]", "", words.lower()).replace(" ", "-")
+        taken, repeats = {section.url.fragment() for section in self.sections}, 0
+        while anchor in taken:
+            repeats += 1
+            anchor = f"{slug}-{repeats}"
+        self.sections.append(Section(self.url.resolved(QUrl(f"#{anchor}")), self.title, words))
+        opening.attrs["id"] = anchor
+
+    def _adapt_block(self, token: Token) -> None:
+        match token.type:
+            case "inline":
+                token.children = list(self._adapted(token.children or ()))
+            case "html_block":
+                token.content = ""
+            case "table_open":
+                token.type, token.content = "html_block", _TABLE
+            case "fence" | "code_block":
+                code = html.escape(token.content.rstrip("\n"))
+                token.type, token.content = "html_block", _CODE.format(code)
+
+    def _adapted(self, tokens: Sequence[Token]) -> Iterator[Token]:
+        """A link or picture that leads to nothing in the manual is left as its words."""
+        for token in tokens:
+            if token.type == "link_open":
+                url = self.url.resolved(QUrl(str(token.attrs.pop("href"))))
+                if is_web(url) or (url.path().endswith(".md") and self._is_bundled(url)):
+                    self.links.append(url)
+                    token.attrs["href"] = url.toString()
+            elif token.type == "image":
+                url = self.url.resolved(QUrl(str(token.attrs["src"])))
+                if self._is_bundled(url):
+                    self.pictures.append(url)
+                    token.attrs["src"] = url.toString()
+                else:
+                    token.type = "text"
+            elif token.type == "html_inline" and not re.fullmatch(r"<br ?/?>", token.content):
+                continue
+            yield token
+
+    def _is_bundled(self, url: QUrl) -> bool:
+        path = Path(url.toLocalFile())
+        return path.is_relative_to(self._folder) and path.is_file()
+
+
+class Manual:
+    """The index, the pages in the order that it links to them, and then any others."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        paths = sorted(folder.rglob("*.md"), key=lambda path: (path != folder / _INDEX, path))
+        self.pages = [Page(path, folder) for path in paths]
+        linked = [self.page_at(url) for index in self.pages[:1] for url in index.links]
+        self.pages = list(dict.fromkeys([*self.pages[:1], *filter(None, linked), *self.pages]))
+
+    def page_at(self, url: QUrl) -> Page | None:
+        path = url.toLocalFile()
+        return next((page for page in self.pages if page.url.toLocalFile() == path), None)
+
+    def search(self, words: Sequence[str]) -> list[Section]:
+        """The sections that have all the words, led by those with most of them in the heading."""
+
+        def present(text: str) -> int:
+            return sum(word.casefold() in text.casefold() for word in words)
+
+        sections = [section for page in self.pages for section in page.sections]
+        found = [section for section in sections if present(section.text) == len(words)]
+        return sorted(found, key=lambda section: -present(section.heading))
+
+
+def _plain(token: Token) -> str:
+    if token.type == "inline":
+        return "".join(map(_plain, token.children or ()))
+    if token.type in ("softbreak", "hardbreak"):
+        return " "
+    return token.content if token.type in ("text", "code_inline", "fence", "code_block") else ""

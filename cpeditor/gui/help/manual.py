@@ -14,7 +14,8 @@ from cpeditor.base.files import read_text
 
 _INDEX = "index.md"
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-_TABLE = '<table class="grid" width="100%" cellspacing="0">'
+# Rounding can take a full-width table one pixel over, which brings a scroll bar.
+_TABLE = '<table class="grid" width="99.5%" cellspacing="0">'
 # Qt pads table cells, but no other block.
 _CODE = '<table width="100%" cellspacing="0"><tr><td class="code"><pre>{}</pre></td></tr></table>'
 

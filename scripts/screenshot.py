@@ -1,67 +1,149 @@
-"""Draws docs/images/editor.png from the running editor: NextDate and its CBC frames."""
+"""Draws the manual's pictures of the editor, following the tutorial by keys and clicks.
+
+Run it as `python -m scripts.screenshot`, so that it finds the tests' driver.
+"""
 
 import argparse
 import os
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QSettings, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QRect, QSettings, Qt
+from PySide6.QtWidgets import QApplication, QWidget
+from pytestqt.qt_compat import qt_api
+from pytestqt.qtbot import QtBot
 
-from cpeditor.base.resources import examples
+import cpeditor
+from cpeditor.gui.export.dialog import ExportDialog
 from cpeditor.gui.kit.jobs import prepare_for_workers
 from cpeditor.gui.window import MainWindow
+from cpeditor.model.elements import TYPES
+from tests.docs.manual import DOCS, tutorial_model
+from tests.gui.driver import Driver, give_up_changes
 
-TARGET = Path(__file__).resolve().parent.parent / "docs" / "images" / "editor.png"
-
-
-def pause(milliseconds: int) -> None:
-    loop = QEventLoop()
-    QTimer.singleShot(milliseconds, loop.quit)
-    loop.exec()
-
-
-def wait_until(condition: Callable[[], object]) -> None:
-    for _ in range(3_000):
-        if condition():
-            return
-        pause(20)
-    raise SystemExit("The editor did not get there within a minute.")
+CHOICES = {
+    "payment": ["card", "voucher", "expired card"],
+    "delivery": ["post", "courier", "pickup"],
+    "total": ["invalid", "small", "large"],
+}
+CONDITIONS = {"large": "total > 500", "small": "0 < total <= 500", "invalid": "total < 0"}
 
 
-def draw(application: QApplication, appearance: str, target: Path) -> bool:
-    prepare_for_workers(application)
-    window = MainWindow()
-    window.theme.choose(appearance)
-    window.resize(1440, 860)
-    window.show()
-    document = window.document
-    window.files.open_path(examples()["next_date"])
-    wait_until(lambda: document.report)
-    window.frames.form.criterion.setCurrentText("cbc")
-    window.frames.generate_action.trigger()
-    wait_until(lambda: document.suite)
-    document.select(e.id for e in document.model.walk() if getattr(e, "name", "") == "29th")
-    document.history.setClean()
-    pause(1_000)  # The differences from the base frame are found in the background.
-    is_saved = window.grab().save(str(target))
-    window.close()
-    return is_saved
+class Photographer(Driver):
+    def __init__(self, folder: Path, appearance: str, album: Path, size: tuple[int, int]) -> None:
+        super().__init__(QtBot(None), MainWindow(), folder)
+        self._album = album
+        self.window.theme.choose(appearance)
+        self.window.resize(*size)
+        self.window.show()
+        self.activate()
+
+    def click_name(self, name: str) -> None:
+        self.click_row(next(e for e in self.document.model.walk() if getattr(e, "name", 0) == name))
+
+    def set_condition(self, choice: str, condition: str) -> None:
+        self.click_name(choice)
+        self.click_field("Where")
+        self.press("Ctrl+A")
+        self.type(condition)
+        self.press("Return")
+
+    def shoot(self, name: str, widget: QWidget, height: int | None = None) -> None:
+        self.settle()
+        self.qtbot.wait(1_000)  # Marks and previews arrive from the background.
+        path = self._album / f"{name}.png"
+        if not widget.grab(QRect(0, 0, widget.width(), height or widget.height())).save(str(path)):
+            raise SystemExit(f"{path} could not be written.")
+
+    def leave(self) -> None:
+        give_up_changes(self.window)
+        self.window.close()
+        QSettings().clear()  # The next window would inherit this one's layout.
+
+
+def show_an_example(user: Photographer) -> None:
+    user.click(user.window.welcome.cards["next_date"])
+    user.wait(lambda: user.document.report)
+    user.generate("cbc")
+    user.click_name("29th")
+    user.document.history.setClean()
+    user.shoot("editor", user.window)
+
+
+def type_the_model(user: Photographer) -> None:
+    user.new()
+    user.press("Return")
+    for parameter, choices in CHOICES.items():
+        user.type(parameter)
+        user.press("Tab", "Tab")
+        for choice in choices:
+            user.type(choice)
+            user.press("Return")
+        user.press("Shift+Tab")
+    user.press("Esc")
+    for choice in ("expired card", "invalid"):
+        user.click_name(choice)
+        user.press("E")
+
+    user.click_name("total")
+    user.click_field("Type")
+    user.press(*["Down"] * (TYPES.index("int") + 1))
+    for choice, condition in CONDITIONS.items():
+        user.set_condition(choice, condition)
+    user.shoot("tutorial-model", user.window)
+    user.set_condition("invalid", "total <= 0")
+
+    user.activate()
+    user.press("Ctrl+2")
+    rules = user.window.rules
+    user.click(rules.tools.widgetForAction(rules.add_action))
+    user.type('payment == "voucher" => total == "small"')
+    user.press("Return")
+
+
+def follow_the_tutorial(user: Photographer) -> None:
+    type_the_model(user)
+    window = user.window
+    user.activate()
+    user.press("Ctrl+1")
+    user.generate("pairwise")
+    user.press("Ctrl+S")
+    user.answer_file_dialog(user.folder / "shop.yaml")
+    user.settle()
+    saved, shown = map(cpeditor.load, (user.folder / "shop.yaml", user.write(tutorial_model())))
+    if (saved.parameters, saved.rules) != (shown.parameters, shown.rules):
+        raise SystemExit("The tutorial's steps no longer give the model that it shows.")
+    window.resize(1440, window.height())
+    user.shoot("tutorial-frames", window.tabs, height=420)
+
+    user.click(window.frames.export_button)
+    dialog = user.dialog(ExportDialog)
+    (item,) = dialog.formats.findItems("pytest, parametrised", Qt.MatchFlag.MatchExactly)
+    user.click_item(dialog.formats, dialog.formats.indexFromItem(item))
+    dialog.destination.setText("test_shop.py")
+    dialog.resize(860, 430)
+    user.wait(lambda: "import pytest" in dialog.preview.toPlainText())
+    user.shoot("tutorial-export", dialog)
+    user.answer_export_dialog(user.folder / "test_shop.py")
+    user.wait((user.folder / "test_shop.py").exists)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--appearance", choices=["light", "dark"], default="light")
-    parser.add_argument("--output", type=Path, default=TARGET)
+    parser.add_argument("--output", type=Path, default=DOCS / "images", help="a folder")
     arguments = parser.parse_args()
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    qt_api.set_qt_api("pyside6")
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_DATA_HOME"] = folder
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
-        if not draw(QApplication([]), arguments.appearance, arguments.output):
-            raise SystemExit(f"{arguments.output} could not be written.")
+        prepare_for_workers(QApplication([]))
+        for scene, size in ((show_an_example, (1440, 860)), (follow_the_tutorial, (1200, 640))):
+            user = Photographer(Path(folder), arguments.appearance, arguments.output, size)
+            scene(user)
+            user.leave()
 
 
 if __name__ == "__main__":

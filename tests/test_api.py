@@ -1,11 +1,10 @@
-import re
 import subprocess
 import sys
 
 import pytest
 
 import cpeditor
-from tests.support.paths import MODELS, ROOT
+from tests.support.paths import MODELS
 
 
 def test_loading_a_model_imports_neither_qt_nor_numba():
@@ -32,15 +31,3 @@ def test_load_raises_every_problem(write):
     with pytest.raises(cpeditor.Error) as raised:
         cpeditor.load(write("parameters: [{name: p, choices: [a, a]}]\nconstraints: [{rule: q}]"))
     assert [problem.line for problem in raised.value.problems] == [1, 2]
-
-
-def test_the_public_names_are_those_of_the_manual():
-    manual = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
-    assert sorted(re.findall(r"^\| `(\w+)", manual, re.MULTILINE)) == sorted(cpeditor.__all__)
-    assert all(hasattr(cpeditor, name) for name in cpeditor.__all__)
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/model.md"])
-def test_the_manuals_first_model_has_no_problems(cli, write, page):
-    text = re.search(r"```yaml\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)[1]
-    assert cli("check", write(text)).out.startswith("0 errors, 0 warnings")

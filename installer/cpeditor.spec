@@ -36,8 +36,8 @@ found = Analysis(
     binaries=collect_dynamic_libs("z3", search_patterns=["libz3.so.*", "libz3.dll", "libz3.dylib"]),
     datas=[
         (str(PACKAGE / "_resources"), "cpeditor/_resources"),
-        # Not the whole folder, which records where the wheel was built.
-        *((f"{source}/METADATA", target) for source, target in copy_metadata("cpeditor")),
+        # Some packages look up their own version. The rest of the folder has paths of the builder.
+        *((f"{source}/METADATA", target) for source, target in copy_metadata("cpeditor", recursive=True)),
     ],
     module_collection_mode=dict.fromkeys(contents.AS_SOURCE, "py"),
 )

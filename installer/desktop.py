@@ -41,8 +41,9 @@ class Screen:
         return self._run("xdotool", "search", "--onlyvisible", "--name", title).partition("\n")[0]
 
     def press(self, window: str, *keys: str) -> None:
-        # There is no window manager to give the focus.
-        self._run("xdotool", "windowfocus", window, "sleep", "0.5", "key", "--delay", "600", *keys)
+        # There is no window manager to give the focus. A list takes quick keys for one word.
+        steps = [word for key in keys for word in ("key", key, "sleep", "0.6")]
+        self._run("xdotool", "windowfocus", window, "sleep", "0.5", *steps)
 
     def photograph(self, path: Path) -> None:
         self._run("xwd", "-root", "-silent", "-out", path)

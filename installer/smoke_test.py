@@ -59,6 +59,7 @@ class User:
     def __init__(self, program: Path, home: Path, screen: Screen) -> None:
         self.program, self.home, self.screen = program, home, screen
         self.environment = {"HOME": str(home), "PATH": str(home / "bin"), "LANG": "C.UTF-8"}
+        self.log = home / "editor.log"
         (home / "elsewhere").mkdir(parents=True)
         (home / "smoke.yaml").write_text(MODEL)
         (home / "disks.pict").write_text(PICT)
@@ -80,7 +81,11 @@ class User:
     @contextmanager
     def editor(self) -> Iterator[tuple[subprocess.Popen, str]]:
         environment = {**self.environment, "DISPLAY": self.screen.display}
-        with running(self.program, "smoke.yaml", cwd=self.home, env=environment) as editor:
+        options = {"cwd": self.home, "env": environment}
+        with (
+            self.log.open("a") as log,
+            running(self.program, "smoke.yaml", stderr=log, **options) as editor,
+        ):
             yield editor, wait_for("the window", lambda: self.screen.window(TITLE), editor)
 
 
@@ -97,8 +102,15 @@ def use_the_editor(user: User, screenshot: Path | None) -> Path:
         dialog = wait_for("the export dialog", export_dialog, editor)
         screen.press(dialog, "Return")
         exported = wait_for("the export", lambda: next(user.home.glob("*.csv"), None), editor)
+        for number in range(2, 8):
+            screen.press(window, f"ctrl+{number}")
+        screen.press(window, "F1")
+        wait_for("the manual", lambda: screen.window("Help$"), editor)
+        time.sleep(2)  # A window is listed before it is painted.
         if screenshot:
             screen.photograph(screenshot)
+    said = user.log.read_text()
+    expect("Traceback" not in said, f"every tab and the manual open {said}".strip())
     with exported.open(newline="", encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
     expect(not missing_triples(rows), f"the editor's {len(rows)} frames hold every triple")

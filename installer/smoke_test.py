@@ -102,13 +102,12 @@ def use_the_editor(user: User, screenshot: Path | None) -> Path:
         dialog = wait_for("the export dialog", export_dialog, editor)
         screen.press(dialog, "Return")
         exported = wait_for("the export", lambda: next(user.home.glob("*.csv"), None), editor)
+        if screenshot:
+            screen.photograph(screenshot)
         for number in range(2, 8):
             screen.press(window, f"ctrl+{number}")
         screen.press(window, "F1")
         wait_for("the manual", lambda: screen.window("Help$"), editor)
-        time.sleep(2)  # A window is listed before it is painted.
-        if screenshot:
-            screen.photograph(screenshot)
     said = user.log.read_text()
     expect("Traceback" not in said, f"every tab and the manual open {said}".strip())
     with exported.open(newline="", encoding="utf-8-sig") as file:

@@ -1,6 +1,5 @@
 """What the frozen application starts with."""
 
-import builtins
 import os
 import sys
 from contextlib import suppress
@@ -37,8 +36,6 @@ if __name__ == "__main__":
     keep_caches_with_the_user()
     if sys.platform == "linux":
         restore_library_path()
-    # z3 would look in the working directory first.
-    builtins.Z3_LIB_DIRS = [str(PACKAGE.parent / "z3" / "lib")]
 
     from cpeditor.cli.app import main
 

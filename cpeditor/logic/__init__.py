@@ -1,1 +1,9 @@
 """What is feasible, and why not: all use of Z3, decision diagrams and networkx."""
+
+import builtins
+from importlib.util import find_spec
+from pathlib import Path
+
+# z3 would load its library from the working directory first, which may be a stranger's folder.
+if (_z3 := find_spec("z3")) and _z3.origin:
+    vars(builtins).setdefault("Z3_LIB_DIRS", [str(Path(_z3.origin).with_name("lib")), None])

@@ -1,0 +1,1 @@
+"""Judging suites by running code: coverage, mutants and statistics."""

@@ -1,0 +1,30 @@
+"""What each test of a pool covers and kills. Any suite from the pool is judged by look-up."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Matrix = NDArray[np.bool_]  # By test, then by item.
+Spot = tuple[int, int]  # A source file's number, and a line of it.
+
+
+class Pair(NamedTuple):
+    """A definition and a use that it reaches. A use in a condition has that condition's outcome."""
+
+    variable: str
+    definition: Spot
+    use: Spot
+    outcome: bool | None
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`statements` and `branches` have every one in scope, covered or not; `uses` has `pairs`."""
+
+    statements: Matrix
+    branches: Matrix
+    pairs: tuple[Pair, ...]
+    uses: Matrix
+    kills: Matrix

@@ -1,0 +1,132 @@
+"""What an assessment found. Light to import."""
+
+from dataclasses import astuple, dataclass
+from pathlib import Path
+from statistics import fmean
+from typing import TYPE_CHECKING, Literal
+
+from cpeditor.base.problems import Problem
+from cpeditor.lab.request import Subject
+from cpeditor.model.suite import Suite
+
+if TYPE_CHECKING:
+    from cpeditor.lab.effectiveness import Effectiveness
+    from cpeditor.lab.strategies import StrategyResult
+
+# `ran` is for a frame that has no expected outcome to be compared with.
+Status = Literal["passed", "ran", "skipped", "failed", "timed out", "crashed", "import failed"]
+FAILURES: tuple[Status, ...] = ("failed", "timed out", "crashed", "import failed")
+
+# `partly` misses a branch; `by others` is missed by the suite, but not by every frame tried.
+Reach = Literal["reached", "partly", "by others", "never"]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Findings as text, for the terminal, the editor and the report alike."""
+
+    title: str
+    headings: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Score:
+    """Shares from 0 to 1; a share of nothing is 1. `mutation_score` is None without mutants."""
+
+    frames: float
+    statement_coverage: float
+    branch_coverage: float
+    pair_coverage: float
+    mutation_score: float | None
+
+
+@dataclass(frozen=True)
+class RunResult:
+    """One frame, or one scenario's frames. `trace` has each line run, and the values it read."""
+
+    name: str
+    frame_ids: tuple[str, ...]
+    status: Status
+    detail: str
+    output: str
+    score: Score
+    trace: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class SourceLine:
+    """`reach` is None for a line that is no statement. `note` says what is missed."""
+
+    number: int
+    text: str
+    reach: Reach | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    """Only the lines in scope, so numbers may jump."""
+
+    path: Path
+    lines: tuple[SourceLine, ...]
+
+
+@dataclass(frozen=True)
+class Survivor:
+    """A mutant that the suite does not kill. `killed_by` describes another frame that does."""
+
+    path: Path
+    line: int
+    operator: str
+    diff: str
+    is_reached: bool
+    killed_by: str = ""
+
+
+@dataclass(frozen=True)
+class CriterionResult:
+    """A score for each seed, or the `reason` why there is none.
+
+    `without` names what was switched off. Random suites say whose size they have.
+    """
+
+    name: str
+    scores: tuple[Score, ...] = ()
+    without: str = ""
+    same_size_as: str = ""
+    reason: str = ""
+
+    @property
+    def mean(self) -> Score:
+        frames, statements, branches, pairs, killed = zip(*map(astuple, self.scores), strict=True)
+        shares = fmean(statements), fmean(branches), fmean(pairs)
+        return Score(fmean(frames), *shares, None if None in killed else fmean(killed))
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """`score`, `runs`, `sources` and `survivors` are those of `suite`.
+
+    `tried` counts the distinct runs of every suite and pool. `mutants` counts those in the scores;
+    those `set_aside` kept hanging or killing their process.
+    """
+
+    subject: Subject
+    suite: Suite
+    score: Score
+    runs: tuple[RunResult, ...]
+    sources: tuple[SourceFile, ...]
+    tried: int
+    mutants: int
+    survivors: tuple[Survivor, ...]
+    set_aside: tuple[Survivor, ...] = ()
+    criteria: tuple[CriterionResult, ...] = ()
+    effectiveness: "Effectiveness | None" = None
+    strategies: "tuple[StrategyResult, ...]" = ()
+    warnings: tuple[Problem, ...] = ()
+
+    @property
+    def failures(self) -> list[RunResult]:
+        return [run for run in self.runs if run.status in FAILURES]

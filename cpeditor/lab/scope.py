@@ -99,7 +99,7 @@ def _reached(
 
 def _modules_imported(modules: list[ast.Module]) -> set[str]:
     return {
-        alias.asname or alias.name.partition(".")[0]
+        node.asname or node.name.partition(".")[0]
         for module in modules
         for node in ast.walk(module)
         if isinstance(node, ast.alias)

@@ -1,0 +1,85 @@
+"""Scenarios: frames that are fed to one run, one after another."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from cpeditor.base.problems import Problem, UsageError, quoted
+from cpeditor.model.elements import Model, Parameter
+from cpeditor.model.suite import Frame, Suite
+
+SCENARIO_COLUMN = "scenario"
+STEP_COLUMN = "step"
+_MOST_DIGITS = 9
+
+
+def scenario_headings(suite: Suite) -> tuple[str, str] | None:
+    """The two columns as the suite spells them. Either one alone is only a label."""
+    spelt = {name.casefold(): name for name in suite.other_columns}
+    if SCENARIO_COLUMN in spelt and STEP_COLUMN in spelt:
+        return spelt[SCENARIO_COLUMN], spelt[STEP_COLUMN]
+    return None
+
+
+def scenario_names(suite: Suite) -> list[str]:
+    """For each frame; empty for one that stands alone."""
+    if (headings := scenario_headings(suite)) is None:
+        return [""] * len(suite)
+    return [frame.other.get(headings[0], "").strip() for frame in suite]
+
+
+def has_scenarios(suite: Suite) -> bool:
+    return any(scenario_names(suite))
+
+
+def steps_of(suite: Suite) -> list[tuple[str, dict[int, Frame]]]:
+    """Each run's scenario, and its frames by step in order. A lone frame has no scenario.
+
+    Raises UsageError for a step that has no number, a repeated one, or no scenario.
+    """
+    heading = (scenario_headings(suite) or ("", None))[1]
+    runs: dict[str | int, tuple[str, dict[int, Frame]]] = {}
+    problems = []
+    for index, (frame, name) in enumerate(zip(suite, scenario_names(suite), strict=True)):
+        text = frame.other.get(heading, "").strip() if heading else ""
+        steps = runs.setdefault(name or index, (name, {}))[1]
+        step = int(text) if text.isdecimal() and len(text) <= _MOST_DIGITS else None
+        if not name and step is None:
+            steps[1] = frame
+            continue
+        if not name:
+            cause = f"Frame {frame.id} is step {step} of no scenario."
+            fix = "Name the scenario in each of its rows, or empty the step."
+        elif step is None:
+            has = f"the step {quoted(text)}" if text else "no step"
+            cause = f"Frame {frame.id} of scenario {quoted(name)} has {has}."
+            fix = "Number the steps 1, 2, 3 and so on."
+        elif step in steps:
+            cause = f"Scenario {quoted(name)} has step {step} twice."
+            fix = f"Give frame {frame.id} or {steps[step].id} another number."
+        else:
+            steps[step] = frame
+            continue
+        problems.append(Problem(cause, fix, file=suite.path, line=frame.line))
+    if problems:
+        raise UsageError(*problems)
+    return [(name, dict(sorted(steps.items()))) for name, steps in runs.values()]
+
+
+def runs_of(suite: Suite) -> list[tuple[str, list[Frame]]]:
+    """Each scenario's name and frames in step order, and each other frame alone under its id."""
+    return [(name or steps[1].id, list(steps.values())) for name, steps in steps_of(suite)]
+
+
+def context_parameters(model: Model) -> list[Parameter]:
+    """Those that may change within a scenario: the environment, or all if there is none."""
+    return [p for p in model.parameters if p.kind == "environment"] or list(model.parameters)
+
+
+def context_columns(model: Model) -> list[int]:
+    changing = {parameter.id for parameter in context_parameters(model)}
+    return [c for c, column in enumerate(model.columns) if column.parameter.id in changing]
+
+
+def context_diversity(stream: Iterable[Sequence[object]]) -> int:
+    """The fields that differ from one instance to the next, summed (Wang, Chan and Tse, 2014)."""
+    return sum(a != b for pair in pairwise(stream) for a, b in zip(*pair, strict=True))

@@ -32,6 +32,8 @@ from cpeditor.base.problems import Problem, UsageError
 from cpeditor.base.task import Task
 
 _BITWISE = {"RShift", "LShift", "BitOr", "BitAnd", "BitXor"}
+_TABLES = ("testlist_comp", "dictorsetmaker", "arglist")
+_LONG_TABLE = 20
 _NEVER_RAISED = "FloatingPointError"
 # The kinds of node that an operator works on, by the start of its name; other operators swap
 # keywords. Trying every operator on every node would take many times longer.
@@ -139,8 +141,8 @@ class _Source:
     def __init__(self, file: int, text: str) -> None:
         self._file, self._text = file, text
         self._line_starts = [0, *accumulate(map(len, parso.split_lines(text, keepends=True)))]
-        # By logical line: how it parses alone, and the trees that it has had.
-        self._seen: dict[int, tuple[tuple[str, str], set[str | None]]] = {}
+        # By span of a logical line or table item: how it parses alone, and the trees that it has had.
+        self._seen: dict[tuple[int, int], tuple[tuple[str, str], set[str | None]]] = {}
 
     def mutants(self, lines: Container[int], task: Task) -> Iterator[Mutant]:
         for node in _outside_annotations(parso.parse(self._text)):
@@ -175,26 +177,44 @@ class _Source:
         lost_lines = len(parso.split_lines(old)) - len(parso.split_lines(new))
         new += ("\n" if name == "RemoveDecorator" else " \\\n") * lost_lines
         mutant = Mutant(self._file, line, label, text, span, new)
-        return mutant if self._is_new_and_valid(mutant, node.get_first_leaf()) else None
+        return mutant if self._is_new_and_valid(mutant, node) else None
 
-    def _is_new_and_valid(self, mutant: Mutant, leaf: Any) -> bool:
-        first = last = leaf
-        while (earlier := first.get_previous_leaf()) and not _ends_line(earlier):
-            first = earlier
-        while not _ends_line(last):
-            last = last.get_next_leaf()
-        start, end = self._offset(first.start_pos), self._offset(last.start_pos)
-        if start not in self._seen:
-            line = self._text[start:end]
-            around = next((pair for pair in _SURROUNDINGS if _tree(line.join(pair))), ("", ""))
-            self._seen[start] = around, {None, _tree(line.join(around))}
-        around, trees = self._seen[start]
+    def _is_new_and_valid(self, mutant: Mutant, node: Any) -> bool:
+        item = _item_of_table(node)
+        extent = (item.start_pos, item.end_pos) if item else _logical_line(node.get_first_leaf())
+        start, end = map(self._offset, extent)
+        if (start, end) not in self._seen:
+            code = self._text[start:end]
+            tried = [("f(", ")")] if item else _SURROUNDINGS
+            around = next((pair for pair in tried if _tree(code.join(pair))), ("", ""))
+            self._seen[start, end] = around, {None, _tree(code.join(around))}
+        around, trees = self._seen[start, end]
         before, after = self._text[start : mutant.span[0]], self._text[mutant.span[1] : end]
         tree = _tree((before + mutant.replacement + after).join(around))
         is_new = tree not in trees
         trees.add(tree)
         # Patterns are the one place where these edits can parse and yet not compile.
         return is_new and (around[0] != _CASE[0] or _compiles(mutant.source))
+
+
+def _item_of_table(node: Any) -> Any:
+    """Parsing a whole table of constants for each of its mutants would take quadratic time."""
+    if node.search_ancestor("error_node"):
+        return None
+    while node.parent:
+        if node.parent.type in _TABLES and len(node.parent.children) > _LONG_TABLE:
+            return node
+        node = node.parent
+    return None
+
+
+def _logical_line(leaf: Any) -> tuple[tuple[int, int], tuple[int, int]]:
+    first = last = leaf
+    while (earlier := first.get_previous_leaf()) and not _ends_line(earlier):
+        first = earlier
+    while not _ends_line(last):
+        last = last.get_next_leaf()
+    return first.start_pos, last.start_pos
 
 
 def _ends_line(leaf: Any) -> bool:

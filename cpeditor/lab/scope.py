@@ -5,6 +5,7 @@ lines that really ran make up for.
 """
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -63,13 +64,14 @@ def _reached(
     """Each round adds a definition or is the last."""
     reached: set[_Definition] = set()
     names: set[tuple[int, str]] = set()  # A bare name means the one in its own file.
-    exported: set[str] = set()
+    askers: defaultdict[str, set[int]] = defaultdict(set)  # Files that take it from another.
     attributes = set(inner)
     new = set(starts)
 
     def is_wanted(definition: _Definition) -> bool:
         if definition.owner is None:
-            return any((definition.file, n) in names or n in exported for n in definition.names)
+            file = definition.file
+            return any((file, n) in names or askers[n] - {file} for n in definition.names)
         return definition.owner in reached and any(
             name in attributes or (name.startswith("__") and name.endswith("__"))
             for name in definition.names
@@ -78,23 +80,37 @@ def _reached(
     while new:
         reached |= new
         for definition in new:
+            local = _local_names(definition.code[0]) if definition.is_function else set()
             for node in (node for code in definition.code for node in ast.walk(code)):
-                if isinstance(node, ast.Name):
+                if isinstance(node, ast.Name) and node not in local:
                     names.add((definition.file, node.id))
                     if not definition.is_function:  # Such as `alias = method` in a class.
                         attributes.add(node.id)
                 elif isinstance(node, ast.Attribute):
                     attributes.add(node.attr)
                     if ast.unparse(node.value).partition(".")[0] in modules:
-                        exported.add(node.attr)
+                        askers[node.attr].add(definition.file)
                 elif isinstance(node, ast.ImportFrom):
-                    exported.update(alias.name for alias in node.names)
-        if starred := {d.file for d in reached if "*" in d.names}:
-            exported.update(name for file, name in names if file in starred)
+                    for alias in node.names:
+                        askers[alias.name].add(definition.file)
+        starred = {d.file for d in reached if "*" in d.names}
+        for file, name in names:
+            askers[name] |= {file} & starred
         names.update((definition.file, "*") for definition in new)
         owners = {definition.owner for definition in new if definition.owner}
         new = (owners | {d for d in definitions if d not in reached and is_wanted(d)}) - reached
     return reached
+
+
+def _local_names(function: ast.AST) -> set[ast.Name]:
+    """The mentions of a function's own variables, which may be spelt like the module's names."""
+    assert isinstance(function, _FUNCTIONS)
+    own = {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
+    inside = [node for statement in function.body for node in ast.walk(statement)]
+    mentions = [node for node in inside if isinstance(node, ast.Name)]
+    own |= {node.id for node in mentions if isinstance(node.ctx, ast.Store)}
+    own -= {name for node in inside if isinstance(node, ast.Global) for name in node.names}
+    return {node for node in mentions if node.id in own}
 
 
 def _modules_imported(modules: list[ast.Module]) -> set[str]:

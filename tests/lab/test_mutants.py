@@ -70,6 +70,12 @@ def test_a_changed_handler_lets_the_exception_through():
         exec(mutant.source)
 
 
+def test_every_item_of_a_long_table_is_mutated():
+    items = ",\n".join(f"{n}: (a\n and b)" for n in range(30))
+    mutants = all_mutants(f"table = {{{items}, **more}}")
+    assert len({ast.dump(ast.parse(mutant.source)) for mutant in mutants}) == len(mutants) == 90
+
+
 def test_a_diff_has_real_line_numbers():
     (mutant,) = all_mutants("a = 1\nb = 2\nc = True\nd = 4\ne = 5\n", {3})
     assert mutant.diff == "@@ -2,3 +2,3 @@\n b = 2\n-c = True\n+c = False\n d = 4"

@@ -46,6 +46,11 @@ def test_lines_that_ran_are_further_starts_but_definitions_are_not():
     assert lines_in_scope([MAIN], (0, "Box.used"), [(0, 11), (0, 4)]) == [REACHED]
 
 
+def test_a_local_variable_is_not_the_module_level_name():
+    text = "a = 1\nb = 2\nc = 3\ndef f(a, c=c):\n    global b\n    b += a\n"
+    assert lines_in_scope([text], (0, "f")) == [{2, 3, 4, 5, 6}]
+
+
 def test_a_star_import_is_followed():
     main = "from other import *\ndef f():\n    return third()\n"
     assert lines_in_scope([main, OTHER], (0, "f")) == [{2, 3}, {3}]
@@ -59,7 +64,7 @@ def test_without_a_start_everything_is_in_scope(start):
 @pytest.mark.parametrize(
     ("module", "start", "inside", "outside"),
     [
-        (calendar, "monthrange", {"isleap", "weekday"}, {"main", "leapdays", "formatyear"}),
+        (calendar, "monthrange", {"isleap", "weekday"}, {"main", "leapdays", "formatmonth"}),
         (textwrap, "wrap", {"_wrap_chunks", "_handle_long_word"}, {"dedent", "fill"}),
         (shlex, "split", {"read_token", "__next__"}, {"quote", "error_leader"}),
     ],

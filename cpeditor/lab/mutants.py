@@ -141,7 +141,7 @@ class _Source:
     def __init__(self, file: int, text: str) -> None:
         self._file, self._text = file, text
         self._line_starts = [0, *accumulate(map(len, parso.split_lines(text, keepends=True)))]
-        # By span of a logical line or table item: how it parses alone, and the trees that it has had.
+        # By span of a logical line or table item: how it parses alone, and its trees so far.
         self._seen: dict[tuple[int, int], tuple[tuple[str, str], set[str | None]]] = {}
 
     def mutants(self, lines: Container[int], task: Task) -> Iterator[Mutant]:

@@ -16,6 +16,7 @@ from cpeditor.logic.examples import Examples
 from cpeditor.logic.formula import TRUE, Cell, Row
 from cpeditor.logic.inputs import Clash, InputSolver, linked
 from cpeditor.logic.partition import none_of_them
+from cpeditor.logic.priority import dropped_demands
 from cpeditor.model.frame_inputs import LEFT_OUT, InputColumn, InputColumns
 from cpeditor.model.values import Input, listed_inputs, typed
 
@@ -24,7 +25,11 @@ _MOST_TRIES = 20
 
 
 class InputPicker:
-    def __init__(self, compiled: CompiledModel, task: Task) -> None:
+    """With `by_priority`, a row whose demands conflict gets inputs too: some demands give way."""
+
+    def __init__(self, compiled: CompiledModel, task: Task, by_priority: bool = False) -> None:
+        self._by_priority = by_priority
+        self._dropped: set[Demand] = set()  # Of the row being picked for.
         self._compiled, self._solver = compiled, InputSolver(compiled, task)
         self._examples = Examples(compiled, self._solver)
         self.reading = InputColumns(compiled.model)
@@ -57,6 +62,8 @@ class InputPicker:
 
     def pick(self, row: Row, given: Mapping[str, Input]) -> dict[str, Input] | None:
         """Inputs by parameter, around those given, which must not `clash`; None if undecided."""
+        if self._by_priority:
+            self._dropped = dropped_demands(self._compiled, self._solver, row)
         cells = self._compiled.named(row)
         picked = self._settled(cells) | dict(given)
         listed = {
@@ -120,7 +127,9 @@ class InputPicker:
 
     def _options(self, row: Row, column: InputColumn) -> Sequence[Input]:
         """The listed values to take turns with. Those that may be ill-typed overrule the rest."""
-        lists = [each for c in column.columns if (each := self._listed.get((c, row[c])))]
+        unused = {demand.cell[0] for demand in self._dropped if demand.where is None}
+        kept = (c for c in column.columns if c not in unused)
+        lists = [each for c in kept if (each := self._listed.get((c, row[c])))]
         return min(lists, key=lambda each: all(option.fits for option in each), default=())
 
     def _asked(self, row: Row, inputs: Mapping[str, Input]) -> list[Demand]:
@@ -131,7 +140,7 @@ class InputPicker:
             for column in self._columns.values()
             for c in column.columns
             for demand in self._demands.get((c, row[c]), ())
-            if skipped.isdisjoint(demand.parameters)
+            if skipped.isdisjoint(demand.parameters) and demand not in self._dropped
         ]
         names = dict.fromkeys(name for demand in demands for name in demand.parameters)
         return demands + [self._pin(name, inputs[name].value) for name in names if name in inputs]

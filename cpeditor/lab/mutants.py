@@ -25,8 +25,9 @@ from functools import cache
 from itertools import accumulate
 from typing import Any
 
-import parso
+from cosmic_ray.ast import get_ast
 from cosmic_ray.operators.provider import OperatorProvider
+from parso.utils import split_lines
 
 from cpeditor.base.problems import Problem, UsageError
 from cpeditor.base.task import Task
@@ -140,12 +141,12 @@ def mutants_of(
 class _Source:
     def __init__(self, file: int, text: str) -> None:
         self._file, self._text = file, text
-        self._line_starts = [0, *accumulate(map(len, parso.split_lines(text, keepends=True)))]
+        self._line_starts = [0, *accumulate(map(len, split_lines(text, keepends=True)))]
         # By span of a logical line or table item: how it parses alone, and its trees so far.
         self._seen: dict[tuple[int, int], tuple[tuple[str, str], set[str | None]]] = {}
 
     def mutants(self, lines: Container[int], task: Task) -> Iterator[Mutant]:
-        for node in _outside_annotations(parso.parse(self._text)):
+        for node in _outside_annotations(get_ast(self._text)):
             for name, operator in _operators().get(node.type, ()):
                 for index, (start, end) in enumerate(operator.mutation_positions(node)):
                     if start[0] not in lines:
@@ -174,7 +175,7 @@ class _Source:
             new = f" {new}"
         if new[-1:].isalnum() and re.match(r"\w", text[end : end + 1]):
             new = f"{new} "
-        lost_lines = len(parso.split_lines(old)) - len(parso.split_lines(new))
+        lost_lines = len(split_lines(old)) - len(split_lines(new))
         new += ("\n" if name == "RemoveDecorator" else " \\\n") * lost_lines
         mutant = Mutant(self._file, line, label, text, span, new)
         return mutant if self._is_new_and_valid(mutant, node) else None

@@ -13,6 +13,7 @@ import typer
 from cpeditor.base.problems import Error, ModelError, Problem, UsageError
 from cpeditor.base.task import Stopped
 from cpeditor.cli import (
+    assess,
     check,
     convert,
     coverage,
@@ -23,6 +24,7 @@ from cpeditor.cli import (
     order,
     pict,
     report,
+    scenarios,
 )
 from cpeditor.cli.arguments import FINDINGS, INTERRUPTED, USAGE, find_model
 from cpeditor.cli.terminal import qt_missing, say
@@ -31,6 +33,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 COMMANDS: dict[str, Callable[..., None]] = {
     "generate": generate.command,
+    "scenarios": scenarios.command,
     "check": check.command,
     "coverage": coverage.command,
     "diversity": diversity.command,
@@ -40,6 +43,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "report": report.command,
     "convert": convert.command,
     "pict": pict.command,
+    "assess": assess.command,
 }
 
 app = typer.Typer(

@@ -18,6 +18,7 @@ from cpeditor.cli.terminal import emit_json, emit_lines, run_task, say
 
 if TYPE_CHECKING:
     from cpeditor.measure.diversity import Diversity
+    from cpeditor.model.elements import Model
     from cpeditor.model.suite import Suite
 
 _SHOWN_PAIRS = 10
@@ -33,17 +34,30 @@ def command(
 ) -> None:
     """Measure how different a suite's frames are, and list near-duplicates."""
 
-    def work(task: Task) -> tuple["Suite", "Diversity"]:
+    def work(task: Task) -> tuple["Model", "Suite", "Diversity"]:
         from cpeditor.workflows.measuring import diversity
 
-        return diversity(*open_both(model, source_format, suite), task, metric, over.split(","))
+        opened, read = open_both(model, source_format, suite)
+        return opened, *diversity(opened, read, task, metric, over.split(","))
 
-    judged, measured = run_task(work)
-    say(*judged.warnings)
+    from cpeditor.model.scenarios import diversity_by_scenario, drifting_inputs, scenario_summary
+
+    opened, judged, measured = run_task(work)
+    context = diversity_by_scenario(opened, judged)
+    say(*judged.warnings, *(drifting_inputs(opened, judged) if context else ()))
     if as_json:
-        emit_json(_as_json(judged, measured))
+        emit_json(_as_json(judged, measured) | _context_json(context))
     else:
-        emit_lines(_lines(judged, measured))
+        emit_lines([*filter(None, [scenario_summary(opened, judged)]), *_lines(judged, measured)])
+
+
+def _context_json(context: dict[str, int]) -> dict[str, object]:
+    if not context:
+        return {}
+    return {
+        "mean_context_diversity": sum(context.values()) / len(context),
+        "scenarios": [{"scenario": name, "context_diversity": n} for name, n in context.items()],
+    }
 
 
 def _lines(suite: "Suite", measured: "Diversity") -> Iterator[str]:

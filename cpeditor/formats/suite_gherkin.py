@@ -1,6 +1,6 @@
 """A suite as a Gherkin feature.
 
-Each frame is a plain scenario with data tables: an outline would substitute `<name>` in values.
+Each run is a plain scenario with data tables: an outline would substitute `<name>` in values.
 """
 
 from collections.abc import Iterator, Mapping
@@ -9,6 +9,7 @@ from typing import Any
 from cpeditor.formats.seal import sealed
 from cpeditor.formats.suite_json import as_json, title_of
 from cpeditor.model.elements import Model
+from cpeditor.model.scenarios import has_scenarios, runs_of
 from cpeditor.model.suite import Frame, Suite
 
 GHERKIN_COMMENT = "#"
@@ -17,8 +18,9 @@ _WIDEST_PADDING = 40
 
 def render_gherkin(model: Model, suite: Suite) -> str:
     lines = [f"Feature: {_name(title_of(model))}"]
-    for frame in suite:
-        lines.extend(("", *_scenario(suite, frame)))
+    runs = runs_of(suite) if has_scenarios(suite) else [(frame.id, [frame]) for frame in suite]
+    for name, frames in runs:
+        lines.extend(("", *_scenario(suite, name, frames)))
     return sealed("\n".join(lines) + "\n", GHERKIN_COMMENT)
 
 
@@ -26,14 +28,22 @@ def gherkin_cell(text: str) -> str:
     return text.replace("\\", "\\\\").replace("|", "\\|").replace("\n", "\\n")
 
 
-def _scenario(suite: Suite, frame: Frame) -> Iterator[str]:
-    if why := frame.why_not_runnable:
-        yield f"  # {_name(why)}"
-    yield f"  @{frame.kind} @not-runnable" if why else f"  @{frame.kind}"
-    yield f"  Scenario: {_name(frame.id)}"
+def _scenario(suite: Suite, name: str, frames: list[Frame]) -> Iterator[str]:
+    reasons = dict.fromkeys(filter(None, (frame.why_not_runnable for frame in frames)))
+    yield from (f"  # {_name(why)}" for why in reasons)
+    tags = " ".join(dict.fromkeys(f"@{frame.kind}" for frame in frames))
+    yield f"  {tags} @not-runnable" if reasons else f"  {tags}"
+    yield f"  Scenario: {_name(name)}"
+    for number, frame in enumerate(frames, 1):
+        if len(frames) > 1:
+            yield f"    # Step {number} of {len(frames)}: {_name(frame.id)}"
+        yield from _steps(suite, frame)
+
+
+def _steps(suite: Suite, frame: Frame) -> Iterator[str]:
     yield "    Given the choices"
     yield from _table(dict(zip(suite.columns, map(_name, frame.cells), strict=True)))
-    if why:
+    if frame.why_not_runnable:
         yield "    Then the frame needs completing"
         return
     inputs, values = frame.inputs, frame.expected_values

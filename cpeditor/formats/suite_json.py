@@ -4,10 +4,12 @@ import datetime
 import json
 import math
 import re
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
 from cpeditor.model.elements import Model
+from cpeditor.model.scenarios import in_running_order
 from cpeditor.model.suite import EXPECTED_COLUMN, EXPECTED_PREFIX, INPUT_PREFIX, Frame, Suite
 
 # JSON allows these raw, but they break lines, cannot be seen or cannot be encoded.
@@ -26,7 +28,11 @@ def model_data(model: Model, suite: Suite) -> dict[str, Any]:
     }
 
 
-def frame_data(suite: Suite, frame: Frame) -> dict[str, Any]:
+def frames_data(suite: Suite) -> Iterator[dict[str, Any]]:
+    return (_frame_data(suite, frame) | place for frame, place in in_running_order(suite))
+
+
+def _frame_data(suite: Suite, frame: Frame) -> dict[str, Any]:
     own = (INPUT_PREFIX, EXPECTED_PREFIX)
     added = (c for c in suite.other_columns if c != EXPECTED_COLUMN and not c.startswith(own))
     return {
@@ -43,7 +49,7 @@ def frame_data(suite: Suite, frame: Frame) -> dict[str, Any]:
 
 def render_json(model: Model, suite: Suite) -> str:
     """One frame to a line, so that a change of frames is a change of lines."""
-    frames = ",".join(f"\n    {as_json(frame_data(suite, frame))}" for frame in suite)
+    frames = ",".join(f"\n    {as_json(data)}" for data in frames_data(suite))
     return f'{{\n  "model": {as_json(model_data(model, suite))},\n  "frames": [{frames}\n  ]\n}}\n'
 
 

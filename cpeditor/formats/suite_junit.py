@@ -15,8 +15,9 @@ from typing import Any, NamedTuple
 
 from cpeditor.base.problems import Problem, UsageError, quoted
 from cpeditor.formats.seal import sealed
-from cpeditor.formats.suite_json import frame_data, title_of
+from cpeditor.formats.suite_json import frames_data, title_of
 from cpeditor.model.elements import Model
+from cpeditor.model.scenarios import has_scenarios
 from cpeditor.model.suite import Suite
 
 JAVA_COMMENT = "//"
@@ -58,7 +59,7 @@ $tests
             Map<String, Object> inputs,
             String expected,
             Map<String, Object> expectedValues,
-            String whyNotRunnable) {
+            String whyNotRunnable$place) {
         @Override
         public String toString() {
             return id + " " + choices;
@@ -94,6 +95,7 @@ $tests
     }
 $parts}
 """)
+_PLACE = ",\n            String scenario,\n            Number step"
 _TEST = Template("""
     @ParameterizedTest(name = "{0}")
     @MethodSource("${name}Frames")
@@ -119,8 +121,7 @@ _PART = Template("""
 def render_junit(model: Model, suite: Suite, path: Path | None) -> str:
     name, writer = _class_name(model, path), _Writer()
     frames = []
-    for frame in suite:
-        data = frame_data(suite, frame)
+    for data in frames_data(suite):
         del data["other"]
         fields = [writer.value(each) for each in data.values()]
         arguments = ",\n                ".join(each.text for each in fields)
@@ -136,6 +137,7 @@ def render_junit(model: Model, suite: Suite, path: Path | None) -> str:
         package=_package(path),
         title=java_string(title_of(model)[:_CHARACTERS_PER_LITERAL]),
         name=name,
+        place=_PLACE if has_scenarios(suite) else "",
         tests="".join(tests),
         frames=writer.call("of", frames, most=_VALUES_PER_METHOD).text,
         parts="".join(writer.parts),

@@ -20,7 +20,7 @@ from cpeditor.base.problems import Problem, UsageError
 from cpeditor.base.task import Stopped, Task
 from cpeditor.formats.suite_csv import csv_cell
 from cpeditor.formats.suite_gherkin import gherkin_cell
-from cpeditor.formats.suite_json import as_json, frame_data, model_data
+from cpeditor.formats.suite_json import as_json, frames_data, model_data
 from cpeditor.formats.suite_junit import java_string
 from cpeditor.formats.suite_markdown import markdown_text
 from cpeditor.model.elements import Model
@@ -95,7 +95,7 @@ class UserTemplate:
         self._sandbox.task = task
         pieces = self._template.generate(
             model=model_data(model, suite),
-            frames=[frame_data(suite, frame) for frame in suite],
+            frames=list(frames_data(suite)),
             header=list(suite.header),
             rows=[suite.row(frame) for frame in suite],
         )

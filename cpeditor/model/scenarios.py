@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from statistics import fmean
 
-from cpeditor.base.problems import Problem, UsageError, quoted
+from cpeditor.base.problems import Problem, UsageError, counted, quoted
 from cpeditor.model.elements import Model, Parameter
+from cpeditor.model.frame_inputs import InputColumns
 from cpeditor.model.suite import Frame, Suite
 
 SCENARIO_COLUMN = "scenario"
@@ -70,6 +72,17 @@ def runs_of(suite: Suite) -> list[tuple[str, list[Frame]]]:
     return [(name or steps[1].id, list(steps.values())) for name, steps in steps_of(suite)]
 
 
+def in_running_order(suite: Suite) -> list[tuple[Frame, dict[str, str | int | None]]]:
+    """Each frame with its `scenario` and `step`, which a suite without scenarios does not have."""
+    if not has_scenarios(suite):
+        return [(frame, {}) for frame in suite]
+    return [
+        (frame, {SCENARIO_COLUMN: name or None, STEP_COLUMN: step if name else None})
+        for name, steps in steps_of(suite)
+        for step, frame in steps.items()
+    ]
+
+
 def context_parameters(model: Model) -> list[Parameter]:
     """Those that may change within a scenario: the environment, or all if there is none."""
     return [p for p in model.parameters if p.kind == "environment"] or list(model.parameters)
@@ -83,3 +96,42 @@ def context_columns(model: Model) -> list[int]:
 def context_diversity(stream: Iterable[Sequence[object]]) -> int:
     """The fields that differ from one instance to the next, summed (Wang, Chan and Tse, 2014)."""
     return sum(a != b for pair in pairwise(stream) for a, b in zip(*pair, strict=True))
+
+
+def diversity_by_scenario(model: Model, suite: Suite) -> dict[str, int]:
+    names = {model.columns[c].name for c in context_columns(model)}
+    context = [c for c, name in enumerate(suite.columns) if name in names]
+    return {
+        name: context_diversity([frame.cells[c] for c in context] for frame in steps.values())
+        for name, steps in (steps_of(suite) if has_scenarios(suite) else ())
+        if name
+    }
+
+
+def scenario_summary(model: Model, suite: Suite) -> str:
+    """Empty for a suite without scenarios."""
+    if not (diversities := diversity_by_scenario(model, suite).values()):
+        return ""
+    steps = sum(map(bool, scenario_names(suite)))
+    return (
+        f"{counted(len(diversities), 'scenario')}, {counted(steps, 'step')} in all; mean context "
+        f"diversity {fmean(diversities):.2f} ({min(diversities):,} to {max(diversities):,})"
+    )
+
+
+def drifting_inputs(model: Model, suite: Suite) -> list[Problem]:
+    """A warning for each parameter that should stay fixed within a scenario, and does not."""
+    changing = {parameter.name for parameter in context_parameters(model)}
+    runs = [(name, list(steps.values())) for name, steps in steps_of(suite) if name]
+    problems = []
+    for column in InputColumns(model).all:
+        if column.parameter.name in changing:
+            continue
+        for name, frames in runs:
+            said = [(*(f.cells[c] for c in column.columns), column.of(f)) for f in frames]
+            if other := next((f for f, s in zip(frames, said, strict=True) if s != said[0]), None):
+                cause = f"{quoted(column.parameter.name)} changes within scenario {quoted(name)}."
+                fix = "Make it the same in every step, or give it `kind: environment`."
+                problems.append(Problem(cause, fix, "warning", suite.path, other.line))
+                break
+    return problems

@@ -4,7 +4,6 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import cycle, islice
-from statistics import fmean
 
 from cpeditor.base import limits
 from cpeditor.base.problems import Problem, UsageError, counted, listed, magnitude, quoted
@@ -19,13 +18,7 @@ from cpeditor.logic.verdicts import Verdict
 from cpeditor.measure.tuple_bits import TupleBits
 from cpeditor.model.elements import Model
 from cpeditor.model.frame_inputs import InputColumns
-from cpeditor.model.scenarios import (
-    SCENARIO_COLUMN,
-    STEP_COLUMN,
-    context_columns,
-    context_diversity,
-    runs_of,
-)
+from cpeditor.model.scenarios import SCENARIO_COLUMN, STEP_COLUMN, diversity_by_scenario, steps_of
 from cpeditor.model.suite import Frame, Suite, frame_id
 from cpeditor.workflows.checking import checked_engine
 from cpeditor.workflows.generating import Generated, generate_suite
@@ -43,17 +36,13 @@ def scenario_pool(model: Model, count: int, steps: int, seed: int, task: Task) -
     engine = checked_engine(model, task)[0]
     walks = Walker(engine, random.Random(seed)).walks(_starts(engine, count, seed), steps)
     suite = _suite_of(engine, walks)
-    return replace(suite, warnings=(*_no_environment(model), *suite.warnings))
+    return replace(suite, warnings=(*_warnings(model, walks), *suite.warnings))
 
 
 def context_diversities(model: Model, suite: Suite) -> list[int]:
     """One for each run of `runs_of`."""
-    names = [model.columns[c].name for c in context_columns(model)]
-    context = [c for c, name in enumerate(suite.columns) if name in names]
-    return [
-        context_diversity([frame.cells[c] for c in context] for frame in frames)
-        for _, frames in runs_of(suite)
-    ]
+    diversities = diversity_by_scenario(model, suite)
+    return [diversities[name] if name else 0 for name, _ in steps_of(suite)]
 
 
 def generate_scenarios(model: Model, options: ScenarioOptions, task: Task) -> Generated:
@@ -66,7 +55,7 @@ def generate_scenarios(model: Model, options: ScenarioOptions, task: Task) -> Ge
     _check_pool(model, options.pool, options.steps, options.strength)
     engine = checked_engine(model, task)[0]
     walks = _picked_walks(engine, options, frame_options.seed or 0)
-    scenarios = replace(_suite_of(engine, walks), warnings=tuple(_no_environment(model)))
+    scenarios = replace(_suite_of(engine, walks), warnings=_warnings(model, walks))
     strength = min(options.strength, len(model.columns))
     coverage = study(model, scenarios, task).coverage.at(strength)
     suite = generate_suite(model, frame_options, task, keep=scenarios).suite
@@ -77,10 +66,8 @@ def generate_scenarios(model: Model, options: ScenarioOptions, task: Task) -> Ge
         warning = Problem(f"{cause}{listed(map(quoted, tuples))}.", fix, "warning", model.path)
         suite = replace(suite, warnings=(*suite.warnings, warning))
     summary = (
-        f"{options.strategy}: {counted(len(walks), 'scenario')} of "
-        f"{counted(options.steps, 'step')}; {coverage.covered:,} of "
-        f"{counted(coverage.feasible, f'{strength}-way tuple')} covered ({coverage.percent_text}); "
-        f"mean context diversity {fmean(walk.diversity for walk in walks):.2f}"
+        f"{options.strategy}: scenarios cover {coverage.covered:,} of "
+        f"{counted(coverage.feasible, f'{strength}-way tuple')} ({coverage.percent_text})"
     )
     if alone := len(suite) - len(scenarios):
         summary += f"; {counted(alone, 'frame')} outside scenarios"
@@ -132,12 +119,16 @@ def _suite_of(engine: Engine, walks: Sequence[Walk]) -> Suite:
     return replace(valued, frames=tuple(frames), other_columns=headings)
 
 
-def _no_environment(model: Model) -> list[Problem]:
-    if any(parameter.kind == "environment" for parameter in model.parameters):
-        return []
-    cause = "No parameter is of the environment, so every category may change within a scenario."
-    fix = "Give those that change during a run `kind: environment`."
-    return [Problem(cause, fix, "warning", model.path)]
+def _warnings(model: Model, walks: Sequence[Walk]) -> tuple[Problem, ...]:
+    if not any(parameter.kind == "environment" for parameter in model.parameters):
+        cause = "No parameter is of the environment, so all may change within a scenario."
+        fix = "Give those that change during a run `kind: environment`."
+    elif any(len(walk.rows) > 1 for walk in walks) and not any(walk.diversity for walk in walks):
+        cause = "The environment stays the same throughout each scenario."
+        fix = "Use the high strategy, and give the environment ordinary choices that can alternate."
+    else:
+        return ()
+    return (Problem(cause, fix, "warning", model.path),)
 
 
 def _check_pool(model: Model, size: int, steps: int, strength: int = 0) -> None:

@@ -1,11 +1,13 @@
 """The data that every style of Python export carries."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from cpeditor.base.problems import Problem, UsageError, quoted
 from cpeditor.formats.python.literals import Call, shallow, source_lines
 from cpeditor.formats.python.names import Names
 from cpeditor.model.elements import Model
+from cpeditor.model.scenarios import has_scenarios, in_running_order, steps_of
 from cpeditor.model.suite import Frame, Suite
 
 _FRAME_CLASS = '''\
@@ -21,6 +23,14 @@ class Frame:
     expected: str | None
     expected_values: dict
     why_not_runnable: str = ""
+'''
+_PLACE_FIELDS = ["    scenario: str | None = None", "    step: int | None = None"]
+_STEPS = '''\
+
+
+def steps_of(scenario):
+    """The scenario's frames, to be fed to one run in this order."""
+    return [FRAMES.get(each) or ERROR_FRAMES[each] for each in SCENARIOS[scenario]]
 '''
 
 
@@ -40,21 +50,27 @@ def groups_of(suite: Suite) -> tuple[Group, Group]:
             cause = f"Two frames have the id {quoted(frame.id)}."
             raise UsageError(Problem(cause, "Change one.", file=suite.path, line=frame.line))
         seen.add(frame.id)
+    frames = [frame for frame, _ in in_running_order(suite)]
     return (
-        Group(False, "FRAMES", tuple(frame for frame in suite if frame.kind != "error")),
-        Group(True, "ERROR_FRAMES", tuple(frame for frame in suite if frame.kind == "error")),
+        Group(False, "FRAMES", tuple(frame for frame in frames if frame.kind != "error")),
+        Group(True, "ERROR_FRAMES", tuple(frame for frame in frames if frame.kind == "error")),
     )
 
 
 def data_lines(model: Model, suite: Suite, groups: tuple[Group, ...], names: Names) -> list[str]:
-    lines = [*_FRAME_CLASS.splitlines(), "", "", *source_lines(model.name, "MODEL = ")]
+    places = {frame.id: place for frame, place in in_running_order(suite)}
+    lines = _FRAME_CLASS.splitlines() + (_PLACE_FIELDS if has_scenarios(suite) else [])
+    lines += ["", "", *source_lines(model.name, "MODEL = ")]
     for group in groups:
-        table = {frame.id: _call(frame, suite, names) for frame in group.frames}
+        table = {frame.id: _call(frame, suite, names, places[frame.id]) for frame in group.frames}
         lines += ["", *source_lines(table, f"{group.table} = ")]
+    if has_scenarios(suite):
+        ids = {name: [f.id for f in steps.values()] for name, steps in steps_of(suite) if name}
+        lines += ["", *source_lines(ids, "SCENARIOS = "), *_STEPS.splitlines()]
     return lines
 
 
-def _call(frame: Frame, suite: Suite, names: Names) -> Call:
+def _call(frame: Frame, suite: Suite, names: Names, place: Mapping[str, object]) -> Call:
     fields = {
         "id": frame.id,
         "name": names.test_id(frame),
@@ -66,4 +82,4 @@ def _call(frame: Frame, suite: Suite, names: Names) -> Call:
     }
     if reason := frame.why_not_runnable:
         fields["why_not_runnable"] = reason
-    return Call("Frame", keywords=fields)
+    return Call("Frame", keywords={**fields, **place})

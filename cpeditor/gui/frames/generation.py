@@ -15,6 +15,7 @@ from cpeditor.model.renaming import suite_after_renames
 from cpeditor.model.suite import Frame, Suite
 from cpeditor.model.suite_edits import carry_notes, clear_expected
 from cpeditor.workflows.options import Options
+from cpeditor.workflows.scenario_options import ScenarioOptions
 from cpeditor.workflows.tracking import Mark, Origin, origin_of, with_origin
 
 
@@ -25,6 +26,7 @@ class Request:
     options: Options
     keep: bool = True
     refill: bool = False
+    scenarios: ScenarioOptions | None = None
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,7 @@ class Generation(QObject):
             self._ask_before_losing_notes(fitted)
         else:
             label = "Generate" if request.keep else "Fresh Start"
+            label = "Generate Scenarios" if request.scenarios else label
             state = State(document.model, fitted.suite, made.summary, made.start.model)
             document.step("Refill Expected Results" if request.refill else label, state)
 
@@ -103,13 +106,17 @@ class Generation(QObject):
 
 def _generate(state: State, request: Request, task: Task) -> _Fitted:
     from cpeditor.workflows.generating import generate_suite
+    from cpeditor.workflows.scenarios import generate_scenarios
 
     kept, earlier = state.suite if request.keep else None, origin_of(state.suite)
     if kept is not None:
         kept = replace(kept, warnings=())  # Those that still hold are found again.
         if request.refill:
             kept = clear_expected(kept, earlier.marks.get("contradicted", ()))
-    generated = generate_suite(state.model, request.options, task, kept)
+    if request.scenarios:
+        generated = generate_scenarios(state.model, request.scenarios, task)
+    else:
+        generated = generate_suite(state.model, request.options, task, kept)
     marks: dict[Mark, frozenset[str]] = {
         "added": frozenset(generated.added),
         "completed": frozenset(generated.completed),

@@ -13,6 +13,7 @@ from cpeditor.gui.kit.theme import Tone
 from cpeditor.gui.kit.widgets import tooltip
 from cpeditor.model.elements import NOT_APPLICABLE
 from cpeditor.model.frame_inputs import ABSENT
+from cpeditor.model.scenarios import scenario_headings
 from cpeditor.model.suite import EXPECTED_COLUMN, INPUT_PREFIX, Frame, Suite, is_reserved
 from cpeditor.model.suite_edits import own_columns
 from cpeditor.workflows.tracking import origin_of
@@ -53,6 +54,7 @@ class FrameItems(QAbstractTableModel):
     base: Mapping[str, str] = {}
     headings: tuple[str, ...] = ()
     own: tuple[str, ...] = ()
+    place: tuple[str, ...] = ()  # The headings of scenario and step, if the suite has them.
     parts: tuple[str, ...] = ()  # For each section: frame, input, expected or own.
     _readers: Sequence[Callable[[Frame], str]] = ()
 
@@ -62,6 +64,7 @@ class FrameItems(QAbstractTableModel):
             self._readers = [cell_reader(suite, heading) for heading in suite.header]
         self.suite, self.order = suite, order
         self.headings, self.own = suite.header, own_columns(suite)
+        self.place = scenario_headings(suite) or ()
         self.parts = ("frame",) * (len(OWN_HEADERS) + len(suite.columns))
         self.parts += tuple(map(_part, suite.other_columns))
         self.endResetModel()
@@ -69,11 +72,17 @@ class FrameItems(QAbstractTableModel):
     def frame(self, row: int) -> Frame:
         return self.suite.frames[self.order[row]]
 
+    def scenario(self, row: int) -> str:
+        return self.frame(row).other.get(self.place[0], "").strip()
+
     def marks(self, frame: Frame) -> Sequence[str]:
         return origin_of(self.suite).marks_of(frame.id)
 
     def title(self, section: int) -> str:
-        return OWN_HEADERS[section] if section < len(OWN_HEADERS) else self.headings[section]
+        if section < len(OWN_HEADERS):
+            return OWN_HEADERS[section]
+        heading = self.headings[section]
+        return heading.capitalize() if heading in self.place else heading
 
     def own_column(self, section: int) -> str | None:
         """The name of the user's column at this section, if it is one."""

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
-from cpeditor.base.problems import Error, Problem
+from cpeditor.base.problems import Error, Problem, UsageError
 from cpeditor.gui.document import Document
 from cpeditor.gui.export.command import ExportCommand
 from cpeditor.gui.frames.bars import FilterBar
@@ -18,13 +18,16 @@ from cpeditor.gui.frames.generation import Generation, Request
 from cpeditor.gui.frames.notices import KeepNotices, StaleBanner
 from cpeditor.gui.frames.options_form import OptionsForm
 from cpeditor.gui.frames.progress import ProgressStrip
+from cpeditor.gui.frames.scenario_dialog import ScenarioDialog
 from cpeditor.gui.frames.staleness import Staleness
 from cpeditor.gui.frames.table import FrameTable
 from cpeditor.gui.kit import dialogs
 from cpeditor.gui.kit.problem_list import ProblemList
 from cpeditor.gui.kit.widgets import ActionButton, EmptyState, action, label
+from cpeditor.model.scenarios import scenario_summary
 from cpeditor.model.suite import Suite
 from cpeditor.workflows.options import Options
+from cpeditor.workflows.scenario_options import ScenarioOptions
 from cpeditor.workflows.tracking import origin_of
 
 _MOST_WARNING_LINES = 4
@@ -55,6 +58,13 @@ class FramesPanel(QWidget):
             self._start_afresh,
             icon="restart",
             tip="Generate without keeping the present frames",
+        )
+        self._scenarios = ScenarioOptions()
+        self.scenarios_action = action(
+            self,
+            "Generate Scenari&os…",
+            self._ask_for_scenarios,
+            tip="Generate sequences of frames in which the environment changes",
         )
         self.refill_action = action(
             self,
@@ -100,7 +110,8 @@ class FramesPanel(QWidget):
         self.compare_button = ActionButton(self.compare_action)
         self.compare_button.setCheckable(True)
         self.suite_actions: list[QAction | None] = [
-            *(self.generate_action, self.fresh_action, self.stop_action, self.compare_action, None),
+            *(self.generate_action, self.fresh_action, self.scenarios_action),
+            *(self.stop_action, self.compare_action, None),
             *(commands.prune, self.refill_action, None),
             *(commands.copy, commands.delete, None),
             *(commands.add_column, commands.rename_column, commands.remove_column, None),
@@ -189,6 +200,17 @@ class FramesPanel(QWidget):
     def _start_afresh(self) -> None:
         self._start(Request(self.form.options(), keep=False))
 
+    def _ask_for_scenarios(self) -> None:
+        dialog = ScenarioDialog(self, self._scenarios, bool(self._document.suite))
+        dialog.accepted.connect(lambda: self._generate_scenarios(dialog.options()))
+        dialog.open()
+
+    def _generate_scenarios(self, wanted: ScenarioOptions) -> None:
+        options = replace(self.form.options(), criterion=wanted.met.criterion)
+        self._scenarios = replace(wanted, seed=options.seed, errors=options.errors)
+        self.form.restore(options)
+        self._start(Request(options, keep=False, scenarios=self._scenarios))
+
     def _refill(self) -> None:
         self._start(Request(origin_of(self._document.suite).options or Options(), refill=True))
 
@@ -218,7 +240,11 @@ class FramesPanel(QWidget):
     def _show_suite(self) -> None:
         document = self._document
         suite = Suite((), ()) if document.suite is None else document.suite
-        self.summary.setText(document.state.summary)
+        try:
+            scenarios = scenario_summary(document.model, suite)
+        except UsageError as error:
+            scenarios = error.problems[0].message
+        self.summary.setText("\n".join(filter(None, (document.state.summary, scenarios))))
         self.table.show_suite(suite, document.model)
         self.notices.show_suite(suite)
         kind = self.filter.kind.currentData()
@@ -256,6 +282,7 @@ class FramesPanel(QWidget):
     def _show_state(self) -> None:
         document, running = self._document, self.job.running
         self.generate_action.setEnabled(document.opened is not None and not running)
+        self.scenarios_action.setEnabled(self.generate_action.isEnabled())
         self.compare_action.setEnabled(document.opened is not None)
         counting, comparing = self.comparison.job.running, self.compare_action.isChecked()
         self.stop_action.setEnabled(counting or (running and not self.job.stopping))

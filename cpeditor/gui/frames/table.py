@@ -124,6 +124,7 @@ class FrameTable(QTableView):
         if self._wanted.heading not in suite.header:
             self._wanted = replace(self._wanted, heading=None)
         self._reset(suite, range(len(suite)), selected)
+        self._lead_with_scenarios()
         self._fit_columns()
         columns, heading = self.horizontalHeader(), self._wanted.heading
         section = -1 if heading is None else suite.header.index(heading)
@@ -160,7 +161,10 @@ class FrameTable(QTableView):
             self.closeEditor(editor, QStyledItemDelegate.EndEditHint.NoHint)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """With a line before the inputs, the expected results and the user's columns."""
+        """With a line before the inputs, the expected results and the user's columns.
+
+        Another parts each scenario from the next.
+        """
         super().paintEvent(event)
         parts, last = self.items.parts, self.items.rowCount() - 1
         bottom = min(self.rowViewportPosition(last) + self.rowHeight(last), self.height())
@@ -170,6 +174,12 @@ class FrameTable(QTableView):
                 if last >= 0 and parts[section] != parts[section - 1]:
                     left = self.columnViewportPosition(section) - 2
                     painter.drawLine(left, 0, left, bottom - 1)
+            if self.items.place:
+                top = max(self.rowAt(0), 0)
+                for row in range(top, min(last, top + self.height() // max(self.rowHeight(0), 1))):
+                    if self.items.scenario(row) != self.items.scenario(row + 1):
+                        y = self.rowViewportPosition(row + 1) - 1
+                        painter.drawLine(0, y, self.viewport().width(), y)
 
     def event(self, event: QEvent) -> bool:
         # The window's menus have these keys too, for the model's elements.
@@ -251,6 +261,13 @@ class FrameTable(QTableView):
         if (selected := tuple(indexes)) != self.selected_frames:
             self.selected_frames = selected
             self.frames_selected.emit(selected)
+
+    def _lead_with_scenarios(self) -> None:
+        header, items = self.horizontalHeader(), self.items
+        if items.place or header.sectionsMoved():
+            sections = [*map(items.headings.index, items.place), *range(len(items.headings))]
+            for position, section in enumerate(dict.fromkeys(sections)):
+                header.moveSection(header.visualIndex(section), position)
 
     def _fit_columns(self) -> None:
         items, suite, bold = self.items, self.items.suite, self.font()

@@ -1,0 +1,36 @@
+import numpy as np
+import pytest
+
+from cpeditor.base.task import Task
+from cpeditor.lab.evidence import Evidence
+from cpeditor.lab.strategies import compare_strategies, strategy_table
+
+TESTS = np.arange(200)
+DIVERSITIES = TESTS // 10
+BRANCHES = (TESTS % 4)[:, None] == np.arange(5)  # No test takes the last.
+
+
+def compared(kills):
+    evidence = Evidence(BRANCHES, BRANCHES, (), BRANCHES[:, :0], kills)
+    return compare_strategies(evidence, DIVERSITIES.tolist(), 0, Task())
+
+
+def test_high_wins_where_faults_need_change():
+    baseline, high, low, even = results = compared(DIVERSITIES[:, None] >= np.arange(25))
+    assert [each.name for each in results] == ["baseline", "high", "low", "even"]
+    assert {(each.size, each.coverage) for each in results} == {(4, 1)}
+    assert low.context_diversity < even.context_diversity < high.context_diversity
+    assert low.kill_rate < baseline.kill_rate < high.kill_rate == pytest.approx(1, abs=0.01)
+    assert strategy_table(results).note.startswith("High beat the baseline")
+
+
+@pytest.mark.parametrize(
+    ("kills", "verdict"),
+    [
+        (DIVERSITIES[:, None] <= np.arange(20), "High did worse"),
+        (BRANCHES, "No significant difference"),
+        (BRANCHES[:, :0], "No scenario kills"),
+    ],
+)
+def test_other_findings_are_said_as_plainly(kills, verdict):
+    assert strategy_table(compared(kills)).note.startswith(verdict)

@@ -28,3 +28,7 @@ class Evidence:
     pairs: tuple[Pair, ...]
     uses: Matrix
     kills: Matrix
+
+    def of(self, tests: list[int]) -> "Evidence":
+        statements, branches = self.statements[tests], self.branches[tests]
+        return Evidence(statements, branches, self.pairs, self.uses[tests], self.kills[tests])

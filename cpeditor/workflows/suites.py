@@ -30,7 +30,16 @@ def load_suite(model: Model, path: Path, task: Task) -> Suite:
     Raises UsageError for an unreadable file, and ModelError for a model with errors.
     """
     engine = checked_engine(model, task)[0]
-    return with_values(engine.compiled, *judged(engine, read_suite(model, path)), task)[0]
+    return _with_values(engine, read_suite(model, path))
+
+
+def with_current_values(model: Model, suite: Suite, task: Task) -> Suite:
+    """As `load_suite` would give it, were it saved."""
+    return _with_values(checked_engine(model, task)[0], suite)
+
+
+def _with_values(engine: Engine, suite: Suite) -> Suite:
+    return with_values(engine.compiled, *judged(engine, suite), engine.task)[0]
 
 
 def judge_suite(model: Model, suite: Suite, task: Task) -> Suite:

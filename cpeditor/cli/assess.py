@@ -1,0 +1,120 @@
+"""`cpeditor assess`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Exit, Option
+
+from cpeditor.base.problems import Problem, UsageError
+from cpeditor.base.task import Task
+from cpeditor.cli.arguments import (
+    FINDINGS,
+    FromOption,
+    JsonOption,
+    ModelArgument,
+    open_noting_losses,
+)
+from cpeditor.cli.terminal import emit_json, emit_lines, qt_missing, run_task, say
+from cpeditor.lab.request import Plan, Subject
+from cpeditor.report.destination import check_destination
+
+if TYPE_CHECKING:
+    from cpeditor.lab.results import Assessment
+    from cpeditor.model.elements import Model
+
+
+def _option(flag: str, metavar: str | None, text: str) -> Any:
+    return Option(flag, metavar=metavar, help=text, readable=False)
+
+
+def command(
+    model: ModelArgument,
+    target: Annotated[
+        str, _option("--target", "FILE.py:FUNCTION", "The function that takes a frame's inputs.")
+    ] = "",
+    tests: Annotated[
+        Path | None, _option("--tests", "PATH", "Run these pytest tests instead of a function.")
+    ] = None,
+    sources: Annotated[
+        list[str] | None,
+        _option("--source", "PATH", "A file, folder or module to measure and mutate; repeatable."),
+    ] = None,
+    python: Annotated[str, _option("--python", "PROGRAM", "The interpreter for the code.")] = "",
+    suite: Annotated[
+        Path | None, _option("--suite", "SUITE", "Assess these frames, not new ones.")
+    ] = None,
+    criterion: Annotated[
+        str | None,
+        Option("--criterion", "-c", metavar="NAME", help="What to generate, as for `generate`."),
+    ] = None,
+    no_compare: Annotated[bool, _option("--no-compare", None, "Do not compare criteria.")] = False,
+    seeds: Annotated[int, _option("--seeds", "N", "Suites of each criterion.")] = Plan.seeds,
+    mutants: Annotated[int, _option("--mutants", "N", "The most mutants to try.")] = Plan.mutants,
+    switches: Annotated[
+        bool, _option("--switches", None, "Also compare without selectors, Singles and Errors.")
+    ] = False,
+    statistics: Annotated[
+        bool, _option("--statistics", None, "Test whether all-uses beats all-edges, and so on.")
+    ] = False,
+    strategies: Annotated[
+        bool, _option("--strategies", None, "Compare the strategies for picking scenarios.")
+    ] = False,
+    steps: Annotated[int, _option("--steps", "N", "Steps in those scenarios.")] = Plan.steps,
+    timeout: Annotated[
+        float, _option("--timeout", "SECONDS", "The time limit for one frame.")
+    ] = Subject.timeout,
+    memory: Annotated[
+        int, _option("--memory", "MB", "The memory limit for one process.")
+    ] = Subject.memory,
+    jobs: Annotated[int, _option("--jobs", "N", "Processes to run at once.")] = Subject.jobs,
+    report: Annotated[
+        Path | None, _option("--report", "FILE", "Also write an .html or .pdf report.")
+    ] = None,
+    as_json: JsonOption = False,
+    source_format: FromOption = None,
+) -> None:
+    """Run a suite against your code: coverage, mutants, and which criterion is worth its cost."""
+    if suite and criterion:
+        cause = "--criterion is for new frames, and --suite gives existing ones."
+        raise UsageError(Problem(cause, "Leave out one of them."))
+    if report:
+        check_destination(report, model, suite)
+    subject = Subject(target, tests, tuple(sources or ()), python, timeout, memory, jobs)
+    plan = Plan(not no_compare, seeds, mutants, switches, statistics, strategies, steps)
+
+    def work(task: Task) -> tuple["Model", "Assessment"]:
+        from cpeditor.formats.suite_reader import read_suite
+        from cpeditor.workflows.assessing import assess
+        from cpeditor.workflows.generating import generate_suite
+        from cpeditor.workflows.options import Options
+
+        opened = open_noting_losses(model, source_format)
+        frames = read_suite(opened, suite) if suite else None
+        if criterion:
+            frames = generate_suite(opened, Options(criterion), task).suite
+        return opened, assess(opened, frames, subject, plan, task)
+
+    opened, found = run_task(work)
+    from cpeditor.cli.assessment_text import assessment_lines
+    from cpeditor.lab.as_json import assessment_json
+
+    say(*found.warnings)
+    if as_json:
+        emit_json(assessment_json(found))
+    else:
+        emit_lines(assessment_lines(found))
+    if report:
+        _write_report(opened, found, report)
+    raise Exit(FINDINGS if found.failures else 0)
+
+
+def _write_report(model: "Model", found: "Assessment", path: Path) -> None:
+    try:
+        from cpeditor.report.writing import write_report
+    except ImportError as error:
+        raise qt_missing(error) from None
+    from cpeditor.report.contents import gather
+
+    contents = run_task(lambda task: gather(model, task, found.suite, assessment=found))
+    write_report(contents, path)
+    say(*contents.left_out, f"Wrote the report to {path}")

@@ -1,0 +1,70 @@
+"""An assessment as the terminal shows it."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+
+from cpeditor.lab.results import Assessment, Survivor, Table
+from cpeditor.lab.tables import criteria_table, study_tables, summary
+
+_MOST_SHOWN = 10
+_WIDTH = 100
+
+
+def assessment_lines(found: Assessment) -> Iterator[str]:
+    """The code's own words cannot steer the terminal."""
+    for text in _paragraphs(found):
+        for line in text.split("\n"):
+            yield "".join(c if c.isprintable() or c == "\t" else ascii(c)[1:-1] for c in line)
+
+
+def _paragraphs(found: Assessment) -> Iterator[str]:
+    yield textwrap.fill(summary(found), _WIDTH)
+    failures = [f"{run.name} {run.status}: {run.detail}" for run in found.failures]
+    yield from _section("Failures", failures)
+    missed = [
+        f"{source.path.name}:{line.number}: {line.note}\n    {line.text.strip()}"
+        for source in found.sources
+        for line in source.lines
+        if line.note
+    ]
+    yield from _section("Code that the suite misses", missed)
+    survivors = _most_telling_first(found.survivors)
+    yield from _section("Surviving mutants", list(map(_mutant, survivors)))
+    yield from _section(
+        "Mutants set aside for hanging or crashing", [*map(_mutant, found.set_aside)]
+    )
+    for table in [criteria_table(found), *study_tables(found)]:
+        yield from _table(table) if table.rows or table.title != "Criteria" else ()
+
+
+def _most_telling_first(survivors: Sequence[Survivor]) -> list[Survivor]:
+    """One from each line in turn; first those that another frame kills, as they surely differ."""
+    by_line: dict[object, list[Survivor]] = {}
+    for each in sorted(survivors, key=lambda each: not each.killed_by):
+        by_line.setdefault((each.path, each.line), []).append(each)
+    return [each for turn in zip_longest(*by_line.values()) for each in turn if each]
+
+
+def _mutant(mutant: Survivor) -> str:
+    fate = f"; {mutant.killed_by} would kill it" if mutant.killed_by else ""
+    changed = [line for line in mutant.diff.split("\n") if line.startswith(("-", "+"))]
+    diff = "".join(f"\n    {line[0]} {line[1:].strip()}" for line in changed)
+    return f"{mutant.path.name}:{mutant.line}: {mutant.operator}{fate}{diff}"
+
+
+def _section(title: str, entries: Sequence[str]) -> Iterator[str]:
+    if entries:
+        yield f"\n{title}"
+        yield from (textwrap.indent(entry, "  ") for entry in entries[:_MOST_SHOWN])
+    if len(entries) > _MOST_SHOWN:
+        yield f"  and {len(entries) - _MOST_SHOWN:,} more; --json lists them all"
+
+
+def _table(table: Table) -> Iterator[str]:
+    rows = [table.headings, *table.rows] if table.rows else []
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    yield f"\n{table.title}"
+    for row in rows:
+        yield "  " + "  ".join(map(str.ljust, row, widths)).rstrip()
+    yield textwrap.indent(textwrap.fill(table.note, _WIDTH - 2), "  ")

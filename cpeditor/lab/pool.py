@@ -1,0 +1,30 @@
+"""The distinct cases of many suites, so that each is run once."""
+
+from collections.abc import Sequence
+
+from cpeditor.model.scenarios import runs_of
+from cpeditor.model.suite import Frame, Suite
+
+
+class Pool:
+    def __init__(self) -> None:
+        self.cases: list[Sequence[Frame]] = []
+        self._numbers: dict[object, int] = {}
+
+    def add(self, suite: Suite) -> list[int]:
+        """The numbers of its cases, less those that cannot be run."""
+        numbers = (self.number(frames) for _, frames in runs_of(suite))
+        return [number for number in numbers if number is not None]
+
+    def number(self, frames: Sequence[Frame]) -> int | None:
+        if any(frame.why_not_runnable for frame in frames):
+            return None
+        key = repr([(f.kind, f.cells, f.inputs, f.expected, f.expected_values) for f in frames])
+        if key not in self._numbers:
+            self._numbers[key] = len(self.cases)
+            self.cases.append(frames)
+        return self._numbers[key]
+
+    def described(self, number: int) -> str:
+        steps = (", ".join(f"{k}={v!r}" for k, v in f.inputs.items()) for f in self.cases[number])
+        return "; then ".join(steps)

@@ -1,0 +1,119 @@
+"""One worker process of the user's interpreter, and all that it starts."""
+
+import json
+import os
+import pickle
+import queue
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from cpeditor import probe
+from cpeditor.base.problems import Problem, UsageError, quoted
+
+_GREETING_SECONDS = 30
+_LONGEST_REPLY = 2**26
+_SETTINGS = {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONHASHSEED": "0", "PYTHONWARNINGS": "ignore"}
+
+
+class Lost(Exception):
+    """The process gave no answer, and is gone. The arguments are a status and its detail."""
+
+
+def interpreter(asked: str) -> str:
+    """The program to run. An installed application has no Python of its own."""
+    if not asked and not getattr(sys, "frozen", False):
+        return sys.executable
+    names = [str(Path(asked).expanduser())] if asked else ["python3", "python"]
+    for found in filter(None, map(shutil.which, names)):
+        return found
+    fix = "Name the interpreter that runs your code, such as .venv/bin/python."
+    raise UsageError(Problem(f"There is no program {quoted(names[0])}.", fix))
+
+
+class Process:
+    def __init__(self, python: str) -> None:
+        self._python = python
+        try:
+            self._child = subprocess.Popen(
+                [python, Path(probe.__file__).with_name("start.py")],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                env=os.environ | _SETTINGS,
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+        except OSError as error:
+            raise self._unsuitable(f"{error.strerror}.") from None
+        self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._ending = threading.Lock()
+        threading.Thread(target=self._listen, name="probe", daemon=True).start()
+
+    def await_greeting(self) -> None:
+        """Start-up files may print first."""
+        said = b"It printed nothing."
+        with suppress(queue.Empty):
+            for _ in range(100):
+                line = self._lines.get(timeout=_GREETING_SECONDS)
+                if line.startswith(b'{"python"'):
+                    return
+                if not line:
+                    break
+                said = line
+        self.end()
+        raise self._unsuitable(quoted(said.decode(errors="replace").strip()))
+
+    def send(self, request: object) -> None:
+        assert self._child.stdin
+        with suppress(OSError, ValueError):  # If it has ended, `receive` says so.
+            pickle.dump(request, self._child.stdin, protocol=4)
+            self._child.stdin.flush()
+
+    def receive(self, seconds: float) -> dict[str, Any]:
+        try:
+            return dict(json.loads(self._lines.get(timeout=seconds)))
+        except queue.Empty:
+            self.end()
+            raise Lost("timed out", "It was stopped at the time limit.") from None
+        except (ValueError, TypeError):
+            self.end()
+            raise Lost("crashed", _ending(self._child.returncode)) from None
+
+    def end(self) -> None:
+        """Any thread may call it, any number of times."""
+        with self._ending:
+            if self._child.returncode is not None:
+                return
+            if sys.platform == "win32":
+                tree = ["taskkill", "/F", "/T", "/PID", str(self._child.pid)]
+                subprocess.run(tree, capture_output=True, check=False)
+            else:
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(self._child.pid, signal.SIGKILL)
+            self._child.wait()
+            assert self._child.stdin
+            with suppress(OSError):
+                self._child.stdin.close()
+
+    def _listen(self) -> None:
+        assert self._child.stdout
+        with self._child.stdout as replies:
+            while line := replies.readline(_LONGEST_REPLY):
+                self._lines.put(line)
+        self._lines.put(b"")
+
+    def _unsuitable(self, why: str) -> UsageError:
+        cause = f"{self._python} cannot run the code: {why}"
+        return UsageError(Problem(cause, "Name an interpreter of Python 3.10 or later."))
+
+
+def _ending(status: int) -> str:
+    if status >= 0:
+        return f"It ended its process with status {status}."
+    return f"Its process was ended by a signal: {signal.strsignal(-status)}."

@@ -1,0 +1,156 @@
+"""Running cases in worker processes. Whatever the code does, each case gets a reply."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from cpeditor.base.problems import Problem, UsageError
+from cpeditor.base.task import Task
+from cpeditor.lab.process import Lost, Process, interpreter
+from cpeditor.lab.request import Subject
+from cpeditor.model.suite import Frame
+
+Reply = dict[str, Any]
+_Job = TypeVar("_Job")
+_Result = TypeVar("_Result")
+
+_IMPORT_SECONDS = 20
+_GRACE_SECONDS = 0.5  # The worker ends most overruns itself, and keeps what they covered.
+
+
+class Runner:
+    """`files` are the measured sources, and `start` the target's file and name, if among them.
+
+    `failure` says why the code cannot be imported, if it cannot.
+    """
+
+    def __init__(
+        self, subject: Subject, model: Path | None, cases: Sequence[Sequence[Frame]], task: Task
+    ) -> None:
+        self._subject, self._task, self._python = subject, task, interpreter(subject.python)
+        self._patience = max(_IMPORT_SECONDS, subject.timeout)
+        self._setup = {
+            "target": subject.target,
+            "sources": subject.sources,
+            "tests": str(subject.tests or ""),
+            "model": str(model.resolve()) if model else "",
+            "memory": subject.memory,
+            "patience": self._patience,
+            "cases": [list(map(_fields, frames)) for frames in cases],
+        }
+        self._all: list[Process] = []
+        self._idle: list[Process] = []
+        self._lock, self._is_closed = threading.Lock(), False
+        self.files: list[Path] = []
+        self.start: tuple[int, str] | None = None
+        self.failure, self._has_imported = "", False
+
+    @contextmanager
+    def open(self) -> Iterator[None]:
+        try:
+            with self._task.interruptible(self._close):
+                self._task.report("Importing the code")
+                self._idle.append(self._started())
+                self._has_imported = not self.failure
+                yield
+        finally:
+            self._close()
+
+    def each(
+        self, work: Callable[[_Job], _Result], jobs: Sequence[_Job], stage: str
+    ) -> list[_Result]:
+        """On as many threads as there may be processes."""
+        results: list[_Result] = []
+        with ThreadPoolExecutor(self._subject.jobs) as pool:
+            self._task.report(stage, 0)
+            for result in pool.map(work, jobs):
+                results.append(result)
+                self._task.report(stage, len(results) / len(jobs))
+        return results
+
+    def run(
+        self,
+        cases: Sequence[int],
+        most_lines: Sequence[int] | None = None,
+        mutant: tuple[int, str] | None = None,
+        most_losses: float = float("inf"),
+    ) -> list[Reply]:
+        """A reply for each case, but none once so many have cost a process."""
+        replies: list[Reply] = []
+        losses = 0
+        if not self._has_imported:
+            return [_unanswered("import failed", self.failure) for _ in cases]
+        while len(replies) < len(cases) and losses < most_losses:
+            self._task.check()
+            done, process = len(replies), self._taken()
+            limits = None if most_lines is None else list(most_lines[done:])
+            order = {"cases": list(cases[done:]), "most_lines": limits, "mutant": mutant}
+            process.send({**order, "seconds": self._subject.timeout})
+            try:
+                process.receive(self._patience)
+                while len(replies) < len(cases):
+                    replies.append(process.receive(self._subject.timeout + _GRACE_SECONDS))
+                self._idle.append(process)
+            except Lost as lost:
+                replies.append(_unanswered(*lost.args))
+                losses += 1
+        self._task.check()
+        return replies
+
+    def _taken(self) -> Process:
+        try:
+            return self._idle.pop()
+        except IndexError:
+            process = self._started()
+        if self.failure:  # Every mutant would now look killed.
+            cause = f"The code could be imported once, but not again: {self.failure}"
+            raise UsageError(Problem(cause, "Run one job at a time, or make importing repeatable."))
+        return process
+
+    def _started(self) -> Process:
+        with self._lock:
+            self._task.check()
+            assert not self._is_closed
+            self._all.append(process := Process(self._python))
+        try:
+            process.await_greeting()
+            process.send(self._setup)
+            found = _unrefused(process.receive(self._patience))
+            self.files = list(map(Path, found["files"]))
+            self.start = found["start"] and tuple(found["start"])
+            self.failure = _unrefused(process.receive(self._patience + _GRACE_SECONDS))["failure"]
+        except Lost as lost:
+            self.failure = lost.args[1]
+        finally:
+            self._task.check()
+        return process
+
+    def _close(self) -> None:
+        with self._lock:
+            self._is_closed = True
+            for process in self._all:
+                process.end()
+
+
+def _unrefused(reply: Reply) -> Reply:
+    if "refusal" in reply:
+        raise UsageError(Problem(*reply["refusal"]))
+    return reply
+
+
+def _unanswered(status: str, detail: str) -> Reply:
+    return {"result": status, "status": status, "detail": detail}
+
+
+def _fields(frame: Frame) -> dict[str, Any]:
+    return {
+        "id": frame.id,
+        "kind": frame.kind,
+        "inputs": frame.inputs,
+        "expected": frame.expected,
+        "expected_values": frame.expected_values,
+        "choices": {column: frame[column] for column in frame.positions},
+    }

@@ -1,0 +1,85 @@
+"""What the two ways of running a case share. A case is one frame, or a scenario's frames."""
+
+from __future__ import annotations
+
+import io
+import random
+import sys
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from .tracer import Meter, Recorder
+
+KEPT_CHARACTERS = 2_000
+
+Reply = Callable[[dict[str, Any]], None]
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Stands in for `cpeditor.Frame`."""
+
+    id: str
+    kind: str
+    inputs: dict[str, Any]
+    expected: str | None
+    expected_values: dict[str, Any]
+    choices: dict[str, str | None]
+
+    def __getitem__(self, column: str) -> str | None:
+        return self.choices[column]
+
+
+@dataclass(frozen=True)
+class Order:
+    """Run these cases, with a reply for each. Those with a limit on lines are only metered."""
+
+    cases: list[int]
+    seconds: float
+    most_lines: list[int] | None = None
+    mutant: tuple[int, str] | None = None
+
+    def tracer(self, files: list[str], position: int) -> Meter:
+        if self.most_lines is None:
+            return Recorder(files, self.seconds)
+        return Meter(files, self.seconds, self.most_lines[position])
+
+
+class Driver(Protocol):
+    def prepare(self, seconds: float) -> str:
+        """Import everything once; say why that failed, if it did."""
+
+    def run(self, order: Order, reply: Reply) -> None:
+        """Reply once to say that the cases are starting, and then once for each."""
+
+
+class Output(io.RawIOBase):
+    """Keeps the start of what is printed, and a checksum of it all."""
+
+    def __init__(self) -> None:
+        self.start, self.checksum = b"", 0
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self.checksum = zlib.crc32(data, self.checksum)
+        self.start += bytes(data[: KEPT_CHARACTERS - len(self.start)])
+        return len(data)
+
+    @contextmanager
+    def capturing(self) -> Iterator[None]:
+        before = sys.stdout, sys.stderr
+        sys.stdout = sys.stderr = io.TextIOWrapper(self, "utf-8", "replace", write_through=True)
+        try:
+            yield
+        finally:
+            sys.stdout, sys.stderr = before
+
+
+def seed_for(frames: list[dict[str, Any]]) -> None:
+    """Randomised code does the same for the same frames, in the original and in each mutant."""
+    random.seed(zlib.crc32(frames[0]["id"].encode()))

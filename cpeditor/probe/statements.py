@@ -1,0 +1,77 @@
+"""What each statement of a file reads and writes, by name."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+_SCOPES = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp, ast.Lambda)
+
+
+class Statement(NamedTuple):
+    """A simple statement, or the head of a compound one. A name is `x` or `x.attribute`.
+
+    A condition, or a `for`, has the lines of the `body` that it may enter.
+    """
+
+    line: int
+    reads: tuple[str, ...]
+    writes: tuple[str, ...]
+    body: range | None
+    is_condition: bool
+
+
+def statements_of(source: bytes | str) -> dict[int, Statement]:
+    """By each line that it spans. Statements that share a line count as one."""
+    table: dict[int, Statement] = {}
+    for node in ast.walk(ast.parse(source)):
+        if not isinstance(node, ast.stmt) or not (parts := _own_parts(node)):
+            continue
+        last = max(getattr(part, "end_lineno", node.lineno) for part in parts)
+        reads, writes = _names(parts)
+        body = None
+        if isinstance(node, ast.If | ast.While | ast.For | ast.AsyncFor):
+            body = range(node.body[0].lineno, (node.body[-1].end_lineno or 0) + 1)
+        first = node.lineno
+        statement = Statement(first, reads, writes, body, isinstance(node, ast.If | ast.While))
+        if other := table.get(first):
+            first = other.line
+            statement = Statement(first, other.reads + reads, other.writes + writes, None, False)
+        table.update(dict.fromkeys(range(first, last + 1), statement))
+    return table
+
+
+def _own_parts(node: ast.stmt) -> Sequence[ast.AST]:
+    if isinstance(node, ast.If | ast.While):
+        return [node.test]
+    if isinstance(node, ast.For | ast.AsyncFor):
+        return [node.iter, node.target]
+    if isinstance(node, ast.With | ast.AsyncWith):
+        return [p for item in node.items for p in (item.context_expr, item.optional_vars) if p]
+    if isinstance(node, ast.Match):
+        return [node.subject]
+    return [] if hasattr(node, "body") else [node]
+
+
+def _names(parts: Sequence[ast.AST]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    found = [each for part in parts for each in _uses(part, frozenset())]
+    reads = dict.fromkeys(name for name, is_written in found if not is_written)
+    return tuple(reads), tuple(dict.fromkeys(name for name, is_written in found if is_written))
+
+
+def _uses(node: ast.AST, hidden: frozenset[str]) -> Iterator[tuple[str, bool]]:
+    """Each name, and whether it is written. `hidden` are a comprehension's or lambda's own."""
+    if isinstance(node, _SCOPES):
+        targets = [each.target for each in getattr(node, "generators", ())]
+        own = [n.id for target in targets for n in ast.walk(target) if isinstance(n, ast.Name)]
+        hidden |= {*own, *(n.arg for n in ast.walk(node) if isinstance(n, ast.arg))}
+    if isinstance(node, ast.AugAssign):
+        yield from ((name, False) for name, _ in _uses(node.target, hidden))
+    is_written = isinstance(getattr(node, "ctx", None), ast.Store)
+    if isinstance(node, ast.Name) and node.id not in hidden and node.id not in ("self", "cls"):
+        yield node.id, is_written
+    elif isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
+        yield f"{node.value.id}.{node.attr}", is_written
+    for child in ast.iter_child_nodes(node):
+        yield from _uses(child, hidden)

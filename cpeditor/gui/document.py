@@ -20,6 +20,7 @@ from cpeditor.review.marks import settle_reviews
 from cpeditor.workflows.opening import OpenedModel
 
 if TYPE_CHECKING:
+    from cpeditor.lab.results import Assessment
     from cpeditor.workflows.checking import CheckReport
 
 
@@ -37,12 +38,14 @@ class Document(QObject):
     """Read the attributes freely; change them only through the methods, which announce it.
 
     `report` is the latest check. While `checking`, it may describe an earlier state of the model.
+    `assessment` is the latest too; `is_assessed` says whether it is of this model and these frames.
     """
 
     loaded = Signal()  # Another file took this one's place; follows the signals below.
     model_changed = Signal()
     report_changed = Signal()  # Also when `checking` or `problems` changes.
     suite_changed = Signal()
+    assessment_changed = Signal()  # Also when `is_assessed` changes.
     selection_changed = Signal()
     frames_selected = Signal(object)  # The new `selected_frames`.
     revealed = Signal(Place)  # Whichever panel shows this place should bring it into view.
@@ -55,6 +58,9 @@ class Document(QObject):
         self.history = QUndoStack(self)
         self.report: CheckReport | None = None
         self.problems: tuple[Problem, ...] = ()
+        self.assessment: Assessment | None = None
+        self.is_assessed = False
+        self._assessed = self.state
         self.selection: tuple[int, ...] = ()
         self.selected_frames: tuple[int, ...] = ()
         self._check = Job(self)
@@ -89,6 +95,7 @@ class Document(QObject):
     def load(self, opened: OpenedModel) -> None:
         self.opened = opened
         self.report, self.problems = None, ()
+        self.take_assessment(None, self.state)
         self.select(())
         self.history.clear()
         self.show(State(opened.model))
@@ -106,6 +113,12 @@ class Document(QObject):
             return State(state.model, renamed, summary)
 
         self._rewrite_history(with_suite)
+
+    def take_assessment(self, assessment: "Assessment | None", state: State) -> None:
+        """`state` is what was assessed, which edits may have overtaken since."""
+        self.assessment, self._assessed = assessment, state
+        self.is_assessed = self._matches_assessment()
+        self.assessment_changed.emit()
 
     def mark_saved(self, state: State, path: Path) -> None:
         """`state` is what was written, which edits may have overtaken since."""
@@ -137,6 +150,7 @@ class Document(QObject):
     def show(self, state: State) -> None:
         """Take on a state without a step of undo."""
         before, self.state = self.state, state
+        was_assessed, self.is_assessed = self.is_assessed, self._matches_assessment()
         if state.model is not before.model:
             selected, known = self.selection, state.model.elements
             self.selection = tuple(each for each in selected if each in known)
@@ -147,6 +161,8 @@ class Document(QObject):
                 self.selection_changed.emit()
         if state.suite is not before.suite or state.basis is not before.basis:
             self.suite_changed.emit()
+        if self.is_assessed != was_assessed:
+            self.assessment_changed.emit()
 
     def select(self, element_ids: Iterable[int]) -> None:
         if (selection := tuple(element_ids)) != self.selection:
@@ -168,6 +184,14 @@ class Document(QObject):
 
     def announce(self, message: str) -> None:
         self.announced.emit(message)
+
+    def _matches_assessment(self) -> bool:
+        """The order of the frames does not matter."""
+        then, now = self._assessed.suite, self.suite
+        if not (self.assessment and then and now):
+            return False
+        has_same_frames = now is then or set(now) == set(then)
+        return has_same_frames and generate_alike(self._assessed.model, self.model)
 
     def _rewrite_history(self, change: Callable[[State], State]) -> None:
         steps = [self.history.command(index) for index in range(self.history.count())]

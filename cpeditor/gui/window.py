@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from cpeditor.gui.assess.tab import AssessTab
 from cpeditor.gui.coverage.panel import CoveragePanel
 from cpeditor.gui.diversity.panel import DiversityPanel
 from cpeditor.gui.docks import Area, Docks
@@ -67,6 +68,7 @@ class MainWindow(QMainWindow):
         self.coverage = CoveragePanel(document, self.frames)
         self.diversity = DiversityPanel(document)
         self.review = ReviewPanel(document)
+        self.assess = AssessTab(document)
         self.inspector = InspectorPanel(document)
         self.problems = ProblemsPanel(document)
         self.status = StatusBar(document)
@@ -150,7 +152,7 @@ class MainWindow(QMainWindow):
         for editor in editors.values():
             editor.wants_showing.connect(partial(self.tabs.setCurrentWidget, editor))
         measures = {"Coverage": self.coverage, "Diversity": self.diversity, "Review": self.review}
-        self._views: dict[str, QWidget] = {**editors, **measures}
+        self._views: dict[str, QWidget] = {**editors, **measures, "Assess": self.assess}
         for title, panel in self._views.items():
             self.tabs.addTab(panel, title)
         self.files.keeper.imported.connect(partial(self.tabs.setCurrentWidget, self.frames))
@@ -219,6 +221,7 @@ class MainWindow(QMainWindow):
             self.coverage: "coverage.md",
             self.diversity: "diversity.md",
             self.review: "reviewing.md",
+            self.assess: "assessing.md",
         }
         open_manual(pages.get(self.tabs.currentWidget(), "index.md"))
 

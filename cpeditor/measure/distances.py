@@ -1,12 +1,12 @@
 """How different frames are: Hamming distance, and normalised compression distance (NCD)."""
 
-import lzma
 import zlib
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle
 
 import numpy as np
+import zstandard
 from numpy.typing import NDArray
 
 from cpeditor.base.task import Task
@@ -83,7 +83,7 @@ def ncd_matrix(rows: Sequence[Sequence[str]], task: Task) -> Matrix:
     texts = list(map(_text, rows))
     distinct = sorted(set(texts))
     reach = 2 * max(map(len, distinct), default=0)
-    sizer = _deflated_sizer if reach <= _DEFLATE_WINDOW else _lzma_sizer
+    sizer = _deflated_sizer if reach <= _DEFLATE_WINDOW else _zstandard_sizer
     alone = np.array([_checked(task, sizer(text, reach), b"") for text in distinct], np.float64)
     joined = np.zeros((len(distinct),) * 2)
 
@@ -127,7 +127,18 @@ def _deflated_sizer(first: bytes, reach: int) -> Callable[[bytes], int]:
     return size
 
 
-def _lzma_sizer(first: bytes, reach: int) -> Callable[[bytes], int]:
-    # The quicker presets give up too soon on repetitive text to find the first in the second.
-    filters = [{"id": lzma.FILTER_LZMA2, "preset": 6, "dict_size": reach}]
-    return lambda second: len(lzma.compress(first + second, lzma.FORMAT_RAW, filters=filters))
+def _zstandard_sizer(first: bytes, reach: int) -> Callable[[bytes], int]:
+    """For texts too long for DEFLATE to see the first from the second."""
+    settings = zstandard.ZstdCompressionParameters.from_level(
+        3,
+        source_size=reach,
+        window_log=reach.bit_length(),
+        # The usual search gives up too soon on repetitive text to find the first in the second.
+        enable_ldm=True,
+        ldm_min_match=128,
+        ldm_hash_rate_log=3,
+        format=zstandard.FORMAT_ZSTD1_MAGICLESS,
+        write_content_size=False,
+    )
+    compressor = zstandard.ZstdCompressor(compression_params=settings)
+    return lambda second: len(compressor.compress(first + second))

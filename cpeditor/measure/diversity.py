@@ -1,7 +1,10 @@
-"""How varied a suite is. Invalid frames are left out."""
+"""How varied a suite is. Invalid frames are left out.
+
+`traces` has a text by frame id, compared as one more cell. Frames that it lacks are left out too.
+"""
 
 import random
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -18,6 +21,8 @@ from cpeditor.model.suite import Suite
 _NEAR_SHARE = 0.1
 _NEAR_NCD = 0.2
 LISTED_PAIRS = 1_000
+
+Traces = Mapping[str, str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +64,10 @@ class Diversity:
         return [(self.frames[first[k]], self.frames[second[k]], float(apart[k])) for k in closest]
 
 
-def measure_diversity(suite: Suite, metric: str, parts: Collection[str], task: Task) -> Diversity:
-    valid, rows = _valid(suite), _rows(suite, parts)
+def measure_diversity(
+    suite: Suite, metric: str, parts: Collection[str], task: Task, traces: Traces | None = None
+) -> Diversity:
+    valid, rows = _valid(suite, traces), _rows(suite, parts, traces)
     choices = [suite[n].cells for n in valid]
     codes = distances.encoded(choices)
     totals = distances.hamming_totals(codes)
@@ -79,10 +86,15 @@ def measure_diversity(suite: Suite, metric: str, parts: Collection[str], task: T
 
 
 def most_diverse_first(
-    suite: Suite, metric: str, parts: Collection[str], count: int, task: Task
+    suite: Suite,
+    metric: str,
+    parts: Collection[str],
+    count: int,
+    task: Task,
+    traces: Traces | None = None,
 ) -> list[int]:
-    """The positions of `count` frames, each farthest from those before; invalid ones last."""
-    valid, rows = _valid(suite), _rows(suite, parts)
+    """The positions of `count` frames, each farthest from those before; any left out last."""
+    valid, rows = _valid(suite, traces), _rows(suite, parts, traces)
     picks, sample = min(count, len(valid)), [rows[n] for n in valid]
     work = len(valid) * (len(valid) if metric == "ncd" else picks)
     if work > (4 * limits.NCD_FRAMES**2 if metric == "ncd" else limits.ORDERED_PAIRS):
@@ -105,15 +117,18 @@ def most_diverse_first(
         task.check()
         task.report("Ordering by diversity", len(chosen) / picks)
         chosen.append(valid[number])
-    return [*chosen, *(n for n, frame in enumerate(suite) if frame.kind == "invalid")][:count]
+    return [*chosen, *sorted(set(range(len(suite))) - set(valid))][:count]
 
 
-def _valid(suite: Suite) -> list[int]:
-    return [number for number, frame in enumerate(suite) if frame.kind != "invalid"]
+def _valid(suite: Suite, traces: Traces | None) -> list[int]:
+    valid = (number for number, frame in enumerate(suite) if frame.kind != "invalid")
+    return [number for number in valid if traces is None or suite[number].id in traces]
 
 
-def _rows(suite: Suite, parts: Collection[str]) -> list[tuple[str, ...]]:
+def _rows(suite: Suite, parts: Collection[str], traces: Traces | None) -> list[tuple[str, ...]]:
     rows = distances.compared_cells(suite, parts)
+    if traces is not None:
+        return [(*row, traces.get(frame.id, "")) for row, frame in zip(rows, suite, strict=True)]
     if rows and not rows[0]:
         cause = f"The suite has no {' or '.join(parts) or 'chosen'} columns to compare."
         raise UsageError(Problem(cause, "Compare choices too.", file=suite.path))

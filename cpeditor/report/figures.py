@@ -10,13 +10,16 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication
 
+from cpeditor.lab.results import Assessment
 from cpeditor.report.contents import Contents, Frames
+from cpeditor.views.assessment import plotted_measures
 from cpeditor.views.colours import LIGHT
 from cpeditor.views.constraint_graph import GraphScene
 from cpeditor.views.constraint_graph_layout import Graph
 from cpeditor.views.coverage_curve import CoverageCurve
 from cpeditor.views.coverage_maps import CategoryMap
 from cpeditor.views.coverage_uses import ChoiceUses
+from cpeditor.views.criteria_plot import CriteriaPlot
 from cpeditor.views.diversity_matrix import DistanceMap
 from cpeditor.views.diversity_points import FrameMap, NearestPlot
 from cpeditor.views.pictures import as_png, sharp_image
@@ -31,7 +34,7 @@ _WIDEST_GRAPH = 1_500
 
 @dataclass(frozen=True)
 class Figure:
-    """`section` is `graph`, `coverage` or `diversity`. The size is that to show it at."""
+    """`section` is `graph`, `coverage`, `diversity` or `criteria`. The size is as shown."""
 
     section: str
     title: str
@@ -45,13 +48,17 @@ class Figure:
         return f"data:image/png;base64,{base64.b64encode(self.png).decode()}"
 
 
-def figures(contents: Contents) -> Iterator[Figure]:
+def figures(contents: Contents, assessment: Assessment | None = None) -> Iterator[Figure]:
     """Each is drawn when it is asked for."""
     if contents.graph.components:
         yield from _graph(contents.graph)
     if contents.frames:
         yield from _coverage(contents.frames)
         yield from _diversity(contents.frames)
+    if assessment:
+        for measure in plotted_measures(assessment):
+            plot = CriteriaPlot(assessment, measure, LIGHT)
+            yield _figure("criteria", plot, _LOW, "Higher and further left is better.")
 
 
 def _graph(graph: Graph) -> Iterator[Figure]:

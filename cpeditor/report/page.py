@@ -7,7 +7,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from cpeditor.base.problems import counted, listed, magnitude
 from cpeditor.base.resources import RESOURCES
+from cpeditor.lab.results import Assessment
 from cpeditor.model.elements import Model
+from cpeditor.report.assessment import section_of
 from cpeditor.report.contents import Contents
 from cpeditor.report.figures import Figure
 from cpeditor.report.frame_tables import frame_tables
@@ -17,7 +19,12 @@ def title_of(model: Model) -> str:
     return model.name or (model.path.stem if model.path else "Untitled model")
 
 
-def page(contents: Contents, figures: Sequence[Figure], pdf_width: int | None = None) -> str:
+def page(
+    contents: Contents,
+    figures: Sequence[Figure],
+    pdf_width: int | None = None,
+    assessment: Assessment | None = None,
+) -> str:
     """With `pdf_width`, for Qt's rich text, which knows only a part of CSS."""
     environment = Environment(
         loader=FileSystemLoader(RESOURCES / "templates"),
@@ -35,4 +42,5 @@ def page(contents: Contents, figures: Sequence[Figure], pdf_width: int | None = 
         tables=frame_tables(frames.survey.suite) if frames else [],
         figures=figures,
         pdf_width=pdf_width,
+        assessed=section_of(assessment) if assessment else None,
     )

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 from cpeditor.base.task import Task
 from cpeditor.measure.arrangement import Clustering, cluster, flat_map
 from cpeditor.measure.distances import Matrix, compared_headings
-from cpeditor.measure.diversity import LISTED_PAIRS, Diversity
+from cpeditor.measure.diversity import LISTED_PAIRS, Diversity, Traces
 from cpeditor.model.elements import Model
 from cpeditor.model.suite import Suite
 from cpeditor.workflows.measuring import diversity
@@ -30,6 +30,7 @@ class Survey:
     points: Matrix
     nearest: list[tuple[int, float]]
     near_duplicates: list[tuple[int, int, float]]
+    traces: Traces | None
 
     @property
     def unit(self) -> str:
@@ -52,15 +53,24 @@ class Survey:
         suite = self.suite
         cells = zip(suite.header, suite.row(suite[first]), suite.row(suite[second]), strict=True)
         names = [name for name, a, b in cells if a != b and name in self.headings]
+        if self.traces and self.traces[suite[first].id] != self.traces[suite[second].id]:
+            names.insert(0, "trace")
         more = len(names) - _NAMED_DIFFERENCES
         listed = ", ".join(names[:_NAMED_DIFFERENCES]) or "nothing compared"
         return f"{listed} and {more:,} more" if more > 0 else listed
 
 
-def survey(model: Model, suite: Suite, metric: str, parts: Collection[str], task: Task) -> Survey:
+def survey(
+    model: Model,
+    suite: Suite,
+    metric: str,
+    parts: Collection[str],
+    task: Task,
+    traces: Traces | None = None,
+) -> Survey:
     # Linear algebra's threads spin as they wait for each other, which is slow on a busy machine.
     with threadpool_limits(1):
-        suite, measured = diversity(model, suite, task, metric, parts)
+        suite, measured = diversity(model, suite, task, metric, parts, traces)
         task.report("Laying out the frames")
         points = flat_map(measured.matrix)
     task.check()
@@ -70,4 +80,4 @@ def survey(model: Model, suite: Suite, metric: str, parts: Collection[str], task
     task.check()
     headings = frozenset(compared_headings(suite, parts))
     nearest, pairs = measured.nearest(), measured.near_duplicates()
-    return Survey(suite, measured, headings, clustering, clustered, points, nearest, pairs)
+    return Survey(suite, measured, headings, clustering, clustered, points, nearest, pairs, traces)

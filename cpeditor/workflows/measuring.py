@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 from cpeditor.base.problems import Problem
 from cpeditor.base.task import Task
+from cpeditor.lab.results import Assessment
 from cpeditor.logic.engine import Engine
 from cpeditor.measure.coverage import Coverage, CoverageStudy
-from cpeditor.measure.diversity import Diversity, measure_diversity, most_diverse_first
+from cpeditor.measure.diversity import Diversity, Traces, measure_diversity, most_diverse_first
 from cpeditor.model.elements import STRENGTHS, Model
 from cpeditor.model.suite import Suite
 from cpeditor.workflows.checking import checked_engine
@@ -56,19 +57,31 @@ def study(model: Model, suite: Suite, task: Task) -> Studied:
     return Studied(_with_invalid_listed(suite), engine, CoverageStudy(engine, verdicts))
 
 
+def traces_of(assessment: Assessment, with_values: bool = True) -> Traces:
+    """For `diversity` and `reordered`. A scenario's frames share its trace."""
+    traces: dict[str, str] = {}
+    for run in (run for run in assessment.runs if run.trace):
+        steps = (f"{line} {values}" if with_values else line for line, values in run.trace)
+        text = "".join(f"{step}\n" for step in steps)
+        for frame_id in run.frame_ids:
+            traces[frame_id] = traces.get(frame_id, "") + text
+    return traces
+
+
 def diversity(
     model: Model,
     suite: Suite,
     task: Task,
     metric: str = "hamming",
     parts: Collection[str] = ("choices",),
+    traces: Traces | None = None,
 ) -> tuple[Suite, Diversity]:
     metric, parts = (
         one_of("metric", metric, METRICS),
         [one_of("part", p.strip(), PARTS) for p in parts],
     )
     suite = _with_invalid_listed(judge_suite(model, suite, task))
-    return suite, measure_diversity(suite, metric, parts, task)
+    return suite, measure_diversity(suite, metric, parts, task, traces)
 
 
 def reordered(
@@ -80,6 +93,7 @@ def reordered(
     strength: int | None = None,
     metric: str = "hamming",
     parts: Collection[str] = ("choices",),
+    traces: Traces | None = None,
 ) -> Suite:
     """So that every prefix covers as much, or is as diverse, as a greedy pick can make it."""
     by = one_of("order", by, ORDERS)
@@ -91,7 +105,7 @@ def reordered(
     if by == "coverage":
         order = studied.coverage.best_first(usual_strength(model, strength))[:count]
     else:
-        order = most_diverse_first(studied.suite, metric, parts, count, task)
+        order = most_diverse_first(studied.suite, metric, parts, count, task, traces)
     return replace(studied.suite, frames=tuple(studied.suite.frames[number] for number in order))
 
 

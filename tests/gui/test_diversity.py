@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
 from cpeditor.base import limits
+from cpeditor.gui.diversity.controls import Comparison
 from cpeditor.measure import distances
 from cpeditor.model import edits
 from tests.gui.driver import grid_model
@@ -182,7 +183,7 @@ def test_measuring_can_be_cancelled_and_begun_again(user, panel, held_up):
 
 def test_an_edit_is_not_overwritten_by_a_late_reordering(user, panel, held_up):
     begun, released = held_up
-    panel.ordering.start("ncd", ["choices"], 2)
+    panel.ordering.start(Comparison("ncd", ("choices",), None, True), 2)
     user.wait(begun.is_set)
     before = user.document.suite
     user.document.edit("Rename", lambda model: edits.update(model, model.id, name="Other"))

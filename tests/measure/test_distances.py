@@ -24,3 +24,12 @@ def test_ncd_grows_with_the_cells_that_differ(names, columns):
         rows.append([names[bit ^ (c in changed)] for c, bit in enumerate(base)])
     same, near, further, unrelated = ncd_matrix(rows, Task())[0]
     assert same == 0 < near < further < unrelated <= 1.1
+
+
+@pytest.mark.parametrize("length", [5_000, 20_000, 100_000])
+def test_ncd_sees_what_long_texts_share_wherever_it_is(length):
+    chance = random.Random(0)
+    text, unrelated = (chance.randbytes(length // 2).hex() for _ in range(2))
+    rotated = text[length // 2 :] + text[: length // 2]
+    _, near, far = ncd_matrix([[text], [rotated], [unrelated]], Task())[0]
+    assert near < 0.1 < 0.8 < far

@@ -1,11 +1,18 @@
 """What to measure, and the buttons that reorder by it."""
 
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QPushButton, QSpinBox, QWidget
 
 from cpeditor.base import limits
 from cpeditor.gui.kit.widgets import label
 from cpeditor.workflows.options import METRICS, PARTS
+
+if TYPE_CHECKING:
+    from cpeditor.lab.results import Assessment
+    from cpeditor.measure.diversity import Traces
 
 _CAPTIONS = {
     "hamming": "Hamming",
@@ -14,6 +21,21 @@ _CAPTIONS = {
     "inputs": "Inputs",
     "expected": "Expected results",
 }
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The form's settings, for a job. With an `assessment`, its traces are compared too."""
+
+    metric: str
+    parts: tuple[str, ...]
+    assessment: "Assessment | None"
+    with_values: bool
+
+    def traces(self) -> "Traces | None":
+        from cpeditor.workflows.measuring import traces_of
+
+        return traces_of(self.assessment, self.with_values) if self.assessment else None
 
 
 class DistanceForm(QWidget):
@@ -32,16 +54,43 @@ class DistanceForm(QWidget):
         self.distance.currentIndexChanged.connect(self.changed)
         self.boxes = {part: QCheckBox(_CAPTIONS[part]) for part in PARTS}
         self.boxes["choices"].setChecked(True)
+        self.traces, self.values = QCheckBox("Traces"), QCheckBox("with values")
+        self.values.setChecked(True)
+        self.values.setToolTip("Also compare the values that each line reads, not only the lines")
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(label("Distance"))
         layout.addWidget(self.distance)
         layout.addSpacing(12)
         layout.addWidget(label("Compare"))
-        for box in self.boxes.values():
+        for box in (*self.boxes.values(), self.traces, self.values):
             layout.addWidget(box)
             box.toggled.connect(self.changed)
         layout.addStretch()
+        self.traces.toggled.connect(self._on_traces_toggled)
+        self._on_traces_toggled()
+
+    def offer_traces(self, are_known: bool) -> None:
+        self.traces.setEnabled(are_known)
+        self.traces.setChecked(are_known and self.traces.isChecked())
+        self.traces.setToolTip(
+            "Compare what the code did for each frame"
+            if are_known
+            else "To compare what the code does, first run this suite in the Assess tab"
+        )
+
+    def _on_traces_toggled(self) -> None:
+        self.values.setVisible(self.traces.isChecked())
+        # Hamming distance could only say whether two traces are the same.
+        self.distance.setEnabled(not self.traces.isChecked())
+        if self.traces.isChecked():
+            self.distance.setCurrentIndex(METRICS.index("ncd"))
+
+    def comparison(self, assessment: "Assessment | None") -> Comparison:
+        traced = assessment if self.traces.isChecked() else None
+        return Comparison(
+            self.distance.currentData(), self.parts(), traced, self.values.isChecked()
+        )
 
     def parts(self) -> tuple[str, ...]:
         return tuple(part for part, box in self.boxes.items() if box.isChecked())

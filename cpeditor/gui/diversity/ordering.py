@@ -1,6 +1,5 @@
 """Reordering the suite by diversity, or keeping its best frames, as one step of undo."""
 
-from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
@@ -8,6 +7,7 @@ from PySide6.QtCore import QObject
 
 from cpeditor.base.problems import counted
 from cpeditor.base.task import Task
+from cpeditor.gui.diversity.controls import Comparison
 from cpeditor.gui.document import Document, State
 from cpeditor.gui.kit.jobs import Job
 from cpeditor.model.suite import Suite
@@ -23,9 +23,9 @@ class Ordering(QObject):
         document.model_changed.connect(self._drop_if_overtaken)
         document.suite_changed.connect(self._drop_if_overtaken)
 
-    def start(self, metric: str, parts: Collection[str], first: int | None) -> None:
+    def start(self, compared: Comparison, first: int | None) -> None:
         self._begun = self._document.state
-        self.job.start(partial(_reordered, self._begun, metric, parts, first))
+        self.job.start(partial(_reordered, self._begun, compared, first))
 
     def _drop_if_overtaken(self) -> None:
         document, begun = self._document, self._begun
@@ -53,10 +53,9 @@ class Ordering(QObject):
             document.announce("The frames are now in order of diversity.")
 
 
-def _reordered(
-    state: State, metric: str, parts: Collection[str], first: int | None, task: Task
-) -> Suite:
+def _reordered(state: State, compared: Comparison, first: int | None, task: Task) -> Suite:
     from cpeditor.workflows.measuring import reordered
 
     assert state.suite is not None
-    return reordered(state.model, state.suite, task, "diversity", first, None, metric, parts)
+    how = compared.metric, compared.parts, compared.traces()
+    return reordered(state.model, state.suite, task, "diversity", first, None, *how)

@@ -1,6 +1,5 @@
 """The Diversity tab. It measures only while it is on show."""
 
-from collections.abc import Collection
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -10,7 +9,7 @@ from PySide6.QtWidgets import QPushButton, QTabWidget, QVBoxLayout, QWidget
 
 from cpeditor.base.problems import Error, ModelError, counted
 from cpeditor.base.task import Task
-from cpeditor.gui.diversity.controls import DistanceForm, OrderBar
+from cpeditor.gui.diversity.controls import Comparison, DistanceForm, OrderBar
 from cpeditor.gui.diversity.duplicates import DuplicateList
 from cpeditor.gui.diversity.ordering import Ordering
 from cpeditor.gui.document import Document
@@ -76,6 +75,8 @@ class DiversityPanel(QWidget):
             job.running_changed.connect(self._show_state)
         document.model_changed.connect(self._follow_document)
         document.suite_changed.connect(self._follow_document)
+        document.assessment_changed.connect(self._follow_assessment)
+        self._follow_assessment()
         self._start_over()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -93,12 +94,18 @@ class DiversityPanel(QWidget):
         elif now.suite is not before.suite:
             self._start_over()
 
+    def _follow_assessment(self) -> None:
+        assessment = self._document.assessment if self._document.is_assessed else None
+        self.form.offer_traces(assessment is not None and any(run.trace for run in assessment.runs))
+        if self.form.traces.isChecked():
+            self._start_over()
+
     def _start_over(self, delay_ms: int = 0) -> None:
         self.job.cancel()
         self._is_due = False
         if not self._document.suite:
             self._say("No frames yet", "Generate or import a suite to see how varied it is.")
-        elif not self.form.parts():
+        elif not self.form.parts() and not self.form.traces.isChecked():
             self._say("Nothing to compare", "Tick choices, inputs or expected results above.")
         else:
             self._say("Measuring…")
@@ -110,12 +117,12 @@ class DiversityPanel(QWidget):
         if self._is_due and self.isVisible() and suite is not None:
             self._is_due = False
             self.progress.show_progress("Measuring…")
-            metric, parts = self.form.distance.currentData(), self.form.parts()
-            self.job.start(partial(_survey, model, suite, metric, parts))
+            compared = self.form.comparison(self._document.assessment)
+            self.job.start(partial(_survey, model, suite, compared))
 
     def _order(self, first: int | None) -> None:
         self.progress.show_progress("Ordering by diversity")
-        self.ordering.start(self.form.distance.currentData(), self.form.parts(), first)
+        self.ordering.start(self.form.comparison(self._document.assessment), first)
 
     def _keep_best(self) -> None:
         self._order(self.order_bar.count.value())
@@ -168,12 +175,10 @@ class DiversityPanel(QWidget):
         self.order_bar.setEnabled(self.survey is not None and not is_busy)
 
 
-def _survey(
-    model: Model, suite: Suite, metric: str, parts: Collection[str], task: Task
-) -> "Survey":
+def _survey(model: Model, suite: Suite, compared: Comparison, task: Task) -> "Survey":
     from cpeditor.views.diversity import survey
 
-    return survey(model, suite, metric, parts, task)
+    return survey(model, suite, compared.metric, compared.parts, task, compared.traces())
 
 
 def _summary(survey: "Survey") -> str:
@@ -182,7 +187,8 @@ def _summary(survey: "Survey") -> str:
     if measured.is_sample:
         frames = f"A random sample of {len(measured.frames):,} of the {frames}"
     nearest = sum(distance for _, distance in survey.nearest) / len(survey.nearest)
-    left_out = f" Left out: {counted(invalid, 'invalid frame')}." if invalid else ""
+    kind = "invalid frame" if survey.traces is None else "invalid or untraced frame"
+    left_out = f" Left out: {counted(invalid, kind)}." if invalid else ""
     return (
         f"{frames}. Mean distance {measured.mean:.2f}; "
         f"to the nearest neighbour {nearest:.2f}.{left_out}"

@@ -17,6 +17,7 @@ from cpeditor.gui.kit.widgets import action
 from cpeditor.report.destination import REPORT_KINDS, check_destination
 
 if TYPE_CHECKING:
+    from cpeditor.lab.results import Assessment
     from cpeditor.report.contents import Contents
 
 
@@ -27,6 +28,7 @@ class ReportCommand(QObject):
         super().__init__(window)
         self._document, self._window = document, window
         self._path = Path()
+        self._assessment: Assessment | None = None
         self._steps: Generator[None, None, None] | None = None
         self._job = Job(self)
         self._stepping = QTimer(self, singleShot=True, interval=0)
@@ -66,6 +68,7 @@ class ReportCommand(QObject):
             return gather(model, task, suite, is_stale=is_stale)
 
         self._path = path
+        self._assessment = self._document.assessment if self._document.is_assessed else None
         self._document.announce("Making the report…")
         self._job.start(work)
 
@@ -76,7 +79,7 @@ class ReportCommand(QObject):
         from cpeditor.report.writing import writing
 
         self._document.announce("Drawing the report…")
-        self._steps = writing(contents, self._path)
+        self._steps = writing(contents, self._path, self._assessment)
         self._enable()
         self._stepping.start()
 

@@ -1,0 +1,211 @@
+"""What to run, and how much to do. It is kept in the editor's settings, never in a model."""
+
+import hashlib
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QGridLayout,
+    QLineEdit,
+    QPushButton,
+    QSpinBox,
+    QToolButton,
+    QWidget,
+)
+
+from cpeditor.gui.kit import dialogs
+from cpeditor.gui.kit.widgets import label
+from cpeditor.lab.request import Plan, Subject
+from cpeditor.model.elements import Model
+from cpeditor.workflows.subjects import default_target
+
+_PYTHON_FILES = {"Python files": [".py"]}
+
+
+class _More(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.timeout = QDoubleSpinBox(minimum=0.1, maximum=3600, decimals=1, suffix=" s")
+        self.memory = QSpinBox(minimum=64, maximum=2**20, singleStep=256, suffix=" MB")
+        self.jobs = QSpinBox(minimum=1, maximum=64)
+        self.mutants = QSpinBox(maximum=100_000, singleStep=50, specialValueText="None")
+        self.seeds = QSpinBox(minimum=1, maximum=100)
+        self.steps = QSpinBox(minimum=2, maximum=100)
+        self.compare = QCheckBox("Compare criteria")
+        self.switches = QCheckBox("Also without selectors, Single and Error")
+        self.statistics = QCheckBox("Test effectiveness statistically")
+        self.strategies = QCheckBox("Compare scenario strategies")
+        numbers: dict[str, QWidget] = {
+            "Time per frame": self.timeout,
+            "Memory": self.memory,
+            "Processes": self.jobs,
+            "Most mutants": self.mutants,
+            "Seeds": self.seeds,
+            "Scenario steps": self.steps,
+        }
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        for number, (caption, field) in enumerate(numbers.items()):
+            row, column = divmod(number, 3)
+            field.setAccessibleName(caption)
+            grid.addWidget(label(caption), row, 2 * column)
+            grid.addWidget(field, row, 2 * column + 1)
+            grid.setColumnStretch(2 * column + 1, 1)
+        boxes = (self.compare, self.switches, self.statistics, self.strategies)
+        ticks = QGridLayout()
+        for number, box in enumerate(boxes):
+            ticks.addWidget(box, *divmod(number, 2))
+        grid.addLayout(ticks, 2, 0, 1, 6)
+
+
+class SubjectForm(QWidget):
+    """A relative path starts at the model's folder."""
+
+    def __init__(self, run_button: QPushButton) -> None:
+        super().__init__()
+        self._model_path: Path | None = None
+        self.kind = QComboBox()
+        self.kind.addItems(["Function", "pytest tests"])
+        self.kind.setAccessibleName("What to run")
+        self.target = _field("Function", "FILE.py:NAME or MODULE:NAME")
+        self.tests = _field("pytest tests", "A file or folder of tests that use the plug-in")
+        self.browse_button = QPushButton("Browse…")
+        self.browse_button.setAccessibleName("Browse for the code")
+        self.sources = _field("Sources", "")
+        self.sources.setToolTip("The files, folders or modules to measure and mutate, with commas")
+        self.python = _field("Python interpreter", "Default")
+        self.python_button = QPushButton("Browse…")
+        self.python_button.setAccessibleName("Browse for the interpreter")
+        self.more_button = QToolButton(autoRaise=True)
+        self.more_button.setText("More")
+        self.more_button.setCheckable(True)
+        self.more_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.more = _More()
+
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.addWidget(self.kind, 0, 0)
+        grid.addWidget(self.target, 0, 1, 1, 3)
+        grid.addWidget(self.tests, 0, 1, 1, 3)
+        grid.addWidget(self.browse_button, 0, 4)
+        grid.addWidget(run_button, 0, 5)
+        second = (label("Sources"), self.sources, label("Python"), self.python, self.python_button)
+        for column, widget in enumerate((*second, self.more_button)):
+            grid.addWidget(widget, 1, column)
+        grid.addWidget(self.more, 2, 0, 1, 6)
+        grid.setColumnStretch(1, 3)
+        grid.setColumnStretch(3, 2)
+
+        self.kind.currentIndexChanged.connect(self._arrange)
+        self.more_button.toggled.connect(self._arrange)
+        self.browse_button.clicked.connect(self._browse)
+        self.python_button.clicked.connect(self._browse_for_python)
+        self._arrange()
+
+    @property
+    def runs_tests(self) -> bool:
+        return self.kind.currentIndex() == 1
+
+    def subject(self) -> Subject:
+        file, colon, name = self.target.text().strip().rpartition(":")
+        tests, more = self.tests.text().strip(), self.more
+        sources = filter(None, map(str.strip, self.sources.text().split(",")))
+        python = self.python.text().strip()
+        return Subject(
+            target="" if self.runs_tests else self._located(file) + colon + name,
+            tests=Path(self._located(tests)) if self.runs_tests and tests else None,
+            sources=tuple(map(self._located, sources)),
+            python=python if Path(python).name == python else self._located(python),
+            timeout=more.timeout.value(),
+            memory=more.memory.value(),
+            jobs=more.jobs.value(),
+        )
+
+    def plan(self) -> Plan:
+        more = self.more
+        return Plan(
+            compare=more.compare.isChecked(),
+            seeds=more.seeds.value(),
+            mutants=more.mutants.value(),
+            switches=more.switches.isChecked(),
+            statistics=more.statistics.isChecked(),
+            strategies=more.strategies.isChecked(),
+            steps=more.steps.value(),
+        )
+
+    def recall(self, model: Model) -> None:
+        self._model_path = model.path
+        usual = {**vars(Subject()), **vars(Plan()), "kind": 0, "tests": "", "sources": ""}
+        usual["target"] = Path(default_target(model)).name  # It is in the model's folder.
+        stored = QSettings().value(self._key) if model.path else None
+        values = {**usual, **stored} if isinstance(stored, dict) else usual
+        for name, field in self._fields().items():
+            field.setProperty(_value_property(field), values[name])
+
+    def remember(self, model: Model) -> None:
+        self._model_path = model.path
+        if model.path:
+            fields = self._fields().items()
+            values = {name: field.property(_value_property(field)) for name, field in fields}
+            QSettings().setValue(self._key, values)
+
+    @property
+    def _key(self) -> str:
+        assert self._model_path
+        return f"assessing/{hashlib.sha256(bytes(self._model_path.resolve())).hexdigest()}"
+
+    def _fields(self) -> dict[str, QWidget]:
+        own = {n: getattr(self, n) for n in ("kind", "target", "tests", "sources", "python")}
+        names = ("timeout", "memory", "jobs", "mutants", "seeds", "steps")
+        boxes = ("compare", "switches", "statistics", "strategies")
+        return {**own, **{name: getattr(self.more, name) for name in (*names, *boxes)}}
+
+    def _located(self, text: str) -> str:
+        """Anything that is no file or folder there, such as a module's name, stays as typed."""
+        folder = self._model_path.absolute().parent if self._model_path else Path.cwd()
+        path = folder / (Path.home() / text[2:] if text.startswith("~/") else text)
+        try:
+            return str(path) if text and (path.suffix == ".py" or path.exists()) else text
+        except OSError:  # Too long to be a name, for one.
+            return text
+
+    def _arrange(self) -> None:
+        self.target.setVisible(not self.runs_tests)
+        self.tests.setVisible(self.runs_tests)
+        hint = "The code that they test" if self.runs_tests else "The function’s own"
+        self.sources.setPlaceholderText(hint)
+        is_open = self.more_button.isChecked()
+        self.more.setVisible(is_open)
+        self.more_button.setArrowType(
+            Qt.ArrowType.DownArrow if is_open else Qt.ArrowType.RightArrow
+        )
+
+    def _browse(self) -> None:
+        dialogs.choose_file_to_open(self, "Choose the Code", _PYTHON_FILES, self._take_file)
+
+    def _take_file(self, path: Path) -> None:
+        if self.runs_tests:
+            self.tests.setText(str(path))
+            return
+        self.target.setText(f"{path}:{path.stem}")
+        self.target.setFocus()
+        self.target.cursorBackward(True, len(path.stem))  # A guess, ready to be typed over.
+
+    def _browse_for_python(self) -> None:
+        dialogs.choose_file_to_open(
+            self, "Choose the Interpreter", {}, lambda path: self.python.setText(str(path))
+        )
+
+
+def _field(name: str, hint: str) -> QLineEdit:
+    field = QLineEdit(placeholderText=hint)
+    field.setAccessibleName(name)
+    return field
+
+
+def _value_property(field: QWidget) -> str:
+    names = {QComboBox: "currentIndex", QLineEdit: "text", QCheckBox: "checked"}
+    return names.get(type(field), "value")

@@ -1,0 +1,40 @@
+"""The mutants that the suite does not kill."""
+
+from cpeditor.base.problems import counted
+from cpeditor.gui.assess.page import CodeBox, Page, Row, RowView
+from cpeditor.gui.kit.widgets import label
+from cpeditor.lab.results import Assessment, Survivor
+from cpeditor.views.assessment import SET_ASIDE, why_alive
+
+
+class MutantsPage(Page):
+    def __init__(self) -> None:
+        super().__init__()
+        self._mutants: list[tuple[Survivor, str]] = []
+        self.note = label(dim=True, wrap=True)
+        self.list = RowView("Surviving mutants", ("Place", "Operator", "Why it is listed"))
+        self.diff = CodeBox("Change", "", is_diff=True)
+        self.body.addWidget(self.note)
+        self.split(self.list, self.diff)
+        self.list.selectionModel().currentChanged.connect(self._show_diff)
+
+    def present(self, assessment: Assessment) -> bool:
+        survivors, aside = assessment.survivors, assessment.set_aside
+        self._mutants = [(each, why_alive(each)) for each in survivors]
+        self._mutants += [(each, SET_ASIDE) for each in aside]
+        self.note.setText(
+            f"Each mutant is the code with one small fault. The suite misses {len(survivors):,} of "
+            f"{counted(assessment.mutants, 'mutant')}."
+            + (f" Set aside, and not counted: {len(aside):,}." if aside else "")
+        )
+        self.list.show_rows(
+            [Row((f"{m.path.name}:{m.line}", m.operator, why)) for m, why in self._mutants]
+        )
+        self.diff.clear()
+        self.list.go_to(0)
+        return bool(assessment.mutants or aside)
+
+    def _show_diff(self) -> None:
+        if (row := self.list.currentIndex().row()) >= 0:
+            mutant, why = self._mutants[row]
+            self.diff.setPlainText(f"{mutant.diff.rstrip()}\n\n{why}")

@@ -31,7 +31,7 @@ class Picking:
         self._covered = self._shared = 0
         self._useless: set[int] = set()
         self._levels = set(diversities)
-        self._merits = self._merits_beside([])
+        self._rate()
 
     def run(self, draws: Iterable[Sequence[int]], task: Task) -> "Picking":
         """Until nothing is uncovered or the draws run out."""
@@ -59,9 +59,11 @@ class Picking:
         sign = {"high": 1, "low": -1, "baseline": 0}[self._strategy]
         return {level: sign * level for level in self._levels}
 
+    def _rate(self) -> None:
+        self._merits = list(map(self._merits_beside(self.tests).__getitem__, self._diversities))
+
     def _best(self, candidates: Sequence[int]) -> int:
-        merits, diversities = self._merits, self._diversities
-        return max(candidates, key=lambda test: merits[diversities[test]])
+        return max(candidates, key=self._merits.__getitem__)
 
     def _offer(self, test: int) -> None:
         if self._covers[test] & self.uncovered:
@@ -93,4 +95,5 @@ class Picking:
             self._covered |= self._covers[test]
         self.uncovered &= ~self._covered
         self._useless.clear()
-        self._merits = self._merits_beside(self.tests)
+        if self._strategy == "even":
+            self._rate()

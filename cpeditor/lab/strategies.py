@@ -17,6 +17,7 @@ from cpeditor.lab.results import Table
 
 _STRATEGIES = ("baseline", "high", "low", "even")
 _REPEATS = 30
+_NOTABLE_COVERAGE = 0.005
 _CRITICAL_T = 2.045  # Student's, two-sided at 5%, with the 29 degrees that the repeats ensure.
 
 
@@ -97,9 +98,11 @@ def _verdict(high: StrategyResult, baseline: StrategyResult) -> str:
         verdict = "No significant difference between high and the baseline"
     else:
         verdict = f"High {'beat' if gain > 0 else 'did worse than'} the baseline beyond noise"
+    is_starved = baseline.coverage - high.coverage > _NOTABLE_COVERAGE
+    caveat = " High covered less: it seldom picks scenarios of low diversity." * is_starved
     return (
         f"{verdict}: {100 * gain:+.1f} points of kill rate (95% interval "
-        f"{100 * (gain - margin):+.1f} to {100 * (gain + margin):+.1f}). Each row is the mean of "
-        f"{high.repeats} suites, ± one standard deviation; shares are of what the whole pool "
-        "covers and kills."
+        f"{100 * (gain - margin):+.1f} to {100 * (gain + margin):+.1f}).{caveat} Each row is "
+        f"the mean of {high.repeats} suites, ± one standard deviation; shares are of what the "
+        "whole pool covers and kills."
     )

@@ -1,7 +1,7 @@
 """The tuples that some rows hold, as the bits of an integer."""
 
 from collections.abc import Collection
-from itertools import combinations
+from itertools import chain, combinations
 
 import numpy as np
 
@@ -17,7 +17,8 @@ class TupleBits:
         counts = np.array(list(map(len, compiled.ordinary)), np.int64)
         columns, self._layouts, self._size = np.flatnonzero(counts).tolist(), [], 0
         for width in range(1, min(strength, len(columns)) + 1):
-            sets = np.fromiter(combinations(columns, width), np.dtype((np.int32, (width,))))
+            members = chain.from_iterable(combinations(columns, width))
+            sets = np.fromiter(members, np.int32).reshape(-1, width)
             products = np.cumprod(counts[sets], axis=1)
             ends = self._size + np.cumsum(products[:, -1])
             self._layouts.append((sets, products // counts[sets], ends - products[:, -1]))

@@ -125,7 +125,7 @@ def _warnings(model: Model, walks: Sequence[Walk]) -> tuple[Problem, ...]:
         fix = "Give those that change during a run `kind: environment`."
     elif any(len(walk.rows) > 1 for walk in walks) and not any(walk.diversity for walk in walks):
         cause = "The environment stays the same throughout each scenario."
-        fix = "Use the high strategy, and give the environment ordinary choices that can alternate."
+        fix = "Give it ordinary choices that can alternate, and use any strategy but low."
     else:
         return ()
     return (Problem(cause, fix, "warning", model.path),)

@@ -34,3 +34,11 @@ def test_high_wins_where_faults_need_change():
 )
 def test_other_findings_are_said_as_plainly(kills, verdict):
     assert strategy_table(compared(kills)).note.startswith(verdict)
+
+
+def test_starved_coverage_is_pointed_out():
+    branches = np.column_stack([TESTS >= 0, DIVERSITIES == 0])
+    evidence = Evidence(branches, branches, (), branches[:, :0], branches)
+    results = compare_strategies(evidence, DIVERSITIES.tolist(), 0, Task())
+    assert [each.coverage for each in results[:2]] == [1, 0.5]
+    assert "High covered less" in strategy_table(results).note

@@ -22,7 +22,8 @@ def freeze() -> None:
         environment.pop(name, None)
     command = [
         *(os.environ.get("UV", "uv"), "run", "--locked", "--no-editable", "--exact"),
-        *("--no-default-groups", "--group", "installer", "--reinstall-package", "cpeditor"),
+        *("--no-default-groups", "--group", "installer", "--extra", "lab"),
+        *("--reinstall-package", "cpeditor"),
         *("pyinstaller", "--noconfirm", "--log-level", "WARN"),
         *("--workpath", WORK / "analysis", "--distpath", WORK / "frozen"),
         ROOT / "installer" / "cpeditor.spec",

@@ -6,16 +6,17 @@ from pathlib import PurePath
 # A file as PyInstaller lists it: its name in the application, its source, its kind.
 Entry = tuple[str, str, str]
 
-# Modules and packages that ship as plain .py files. numba's cache needs the kernels' source.
-AS_SOURCE = ["cpeditor.tuples.kernels"]
+# Modules and packages that ship as plain .py files. numba's cache needs the kernels' source,
+# and the probe runs in the user's own interpreter.
+AS_SOURCE = ["cpeditor.tuples.kernels", "cpeditor.probe"]
 
 UNUSED_MODULES = [
     *("pytest", "_pytest", "setuptools", "pkg_resources", "_distutils_hack", "PyInstaller"),
-    *("tkinter", "readline", "curses", "sqlite3", "ssl", "_ssl", "lib2to3", "pydoc_data"),
+    *("tkinter", "readline", "curses", "lib2to3", "pydoc_data"),
     *("pyqtgraph.examples", "pyqtgraph.opengl", "pyqtgraph.jupyter"),
     *("numba.tests", "numba.np.ufunc.tbbpool", "numba.np.ufunc.omppool"),
-    *(f"scipy.{part}" for part in ("stats", "optimize", "integrate", "interpolate", "signal")),
-    *(f"scipy.{part}" for part in ("ndimage", "io")),
+    *("scipy.signal", "scipy.io"),
+    *("sqlalchemy", "aiohttp", "git", "stevedore"),  # Of cosmic-ray, only the operators are used.
     *(f"PySide6.Qt{part}" for part in ("Network", "DBus", "Test", "UiTools", "Qml", "Quick")),
 ]
 

@@ -4,6 +4,7 @@ import argparse
 import csv
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 import zipfile
@@ -129,6 +130,8 @@ def use_the_command_line(user: User, suite: str) -> None:
     expect(b"/Image" in user.made("report example:accounts -o report.pdf"), "PDF report")
     frames = user.run("generate disks.pict")
     expect("mac,apfs" in frames and "mac,ext4" not in frames, "a PICT model")
+    studied = user.run(f"assess example:next_date --python {sys.executable} --statistics --seeds 1")
+    expect("mutants" in studied and "all-uses vs all-edges" in studied, "assess")
 
 
 def modified(folder: Path, pattern: str) -> dict[Path, int]:

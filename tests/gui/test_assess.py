@@ -173,3 +173,20 @@ def test_criteria_on_one_spot_get_labels_that_do_not_overlap(user, shown):
     assert len(boxes) == 6
     assert not any(a.intersects(b) for a, b in combinations(boxes, 2))
     assert "pairwise: 10.0 frames, 80.0% (70.0 to 90.0)" in plot.tip_at(1, 80)
+
+
+def test_pytest_tests_are_picked_by_browsing_and_their_failures_listed(user, panel):
+    tests = user.write(
+        "import pytest\nfrom size import size\n\n@pytest.mark.frames('size.yaml')\n"
+        "def test_size(frame):\n    assert size(**frame.inputs) == 'large'\n",
+        "test_size.py",
+    )
+    panel.form.kind.setCurrentText("pytest tests")
+    user.click(panel.form.browse_button)
+    user.answer_file_dialog(tests)
+    panel.form.sources.setText("size.py")
+    panel.form.more.mutants.setValue(0)
+    panel.form.more.compare.setChecked(False)
+    run(user, panel)
+    assert [row.cells[1] for row in panel.runs.list.rows] == ["failed", "passed", "passed"]
+    assert not panel.tabs.isTabVisible(panel.tabs.indexOf(panel.mutants))

@@ -31,7 +31,7 @@ class _More(QWidget):
         self.timeout = QDoubleSpinBox(minimum=0.1, maximum=3600, decimals=1, suffix=" s")
         self.memory = QSpinBox(minimum=64, maximum=2**20, singleStep=256, suffix=" MB")
         self.jobs = QSpinBox(minimum=1, maximum=64)
-        self.mutants = QSpinBox(maximum=100_000, singleStep=50, specialValueText="None")
+        self.mutants = QSpinBox(maximum=100_000, singleStep=50)
         self.seeds = QSpinBox(minimum=1, maximum=100)
         self.steps = QSpinBox(minimum=2, maximum=100)
         self.compare = QCheckBox("Compare criteria")

@@ -40,11 +40,11 @@ def command(
         opened, read = open_both(model, source_format, suite)
         return opened, *diversity(opened, read, task, metric, over.split(","))
 
-    from cpeditor.model.scenarios import diversity_by_scenario, drifting_inputs, scenario_summary
+    from cpeditor.model.scenarios import diversity_by_scenario, scenario_summary
 
     opened, judged, measured = run_task(work)
     context = diversity_by_scenario(opened, judged)
-    say(*judged.warnings, *(drifting_inputs(opened, judged) if context else ()))
+    say(*judged.warnings)
     if as_json:
         emit_json(_as_json(judged, measured) | _context_json(context))
     else:

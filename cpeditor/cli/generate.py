@@ -1,6 +1,5 @@
 """`cpeditor generate`"""
 
-import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -64,31 +63,23 @@ def command(
 
     is_pruned = prune or keep is None  # Tests that the model's own file holds stay there.
 
-    def work(task: Task) -> tuple["Generated", bytes | None]:
+    def work(task: Task) -> tuple["Generated", bytes]:
+        from cpeditor.cli.delivery import Delivery
         from cpeditor.formats.suite_reader import read_suite
-        from cpeditor.workflows.exporting import choose_format, export_suite, render_export
         from cpeditor.workflows.generating import generate_suite
         from cpeditor.workflows.opening import open_model
         from cpeditor.workflows.options import Options
 
         file = open_model(model, source_format)
         opened = file.model
-        chosen = choose_format(opened, output, export_format, template)
-        if chosen.is_binary and output is None and sys.stdout.isatty():
-            cause = "A workbook cannot be shown in a terminal."
-            raise UsageError(Problem(cause, f"Add -o FILE{chosen.suffix}."))
+        delivery = Delivery(opened, output, export_format, template)
         options = Options(criterion, seed, effort, errors, count, time_limit)
         kept = read_suite(opened, keep) if keep else file.kept
         generated = generate_suite(opened, options, task, kept, is_pruned)
-        suite, finishing = generated.suite, task.carried_on()
-        if output is None:
-            return generated, render_export(chosen, opened, suite, None, finishing)
-        export_suite(opened, suite, output, export_format, template, finishing)
-        return generated, None
+        return generated, delivery.deliver(generated.suite, task)
 
     generated, data = run_task(work)
-    if data is not None:
-        emit(data)
+    emit(data)
     pruned = (replace(each, severity="warning", fix="It was pruned.") for each in generated.invalid)
     say(*generated.suite.warnings, *(pruned if is_pruned else generated.invalid), generated.summary)
     raise Exit(FINDINGS if generated.invalid and not is_pruned else 0)

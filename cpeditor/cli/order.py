@@ -33,17 +33,14 @@ def command(
     """Reorder a suite so that every prefix covers as much, or is as diverse, as it can."""
 
     def work(task: Task) -> tuple[bytes, list[object]]:
-        from cpeditor.workflows.exporting import choose_format, export_suite, render_export
+        from cpeditor.cli.delivery import Delivery
         from cpeditor.workflows.measuring import reordered
 
         opened, stored = open_both(model, source_format, suite)
-        chosen = choose_format(opened, output, None)
+        delivery = Delivery(opened, output, None, None)
         result = reordered(opened, stored, task, by, first, strength, metric, over.split(","))
         summary = f"{len(result):,} of {counted(len(stored), 'frame')}, ordered by {by.lower()}"
-        if output is not None:
-            export_suite(opened, result, output, task=task)
-        data = b"" if output else render_export(chosen, opened, result, None, task)
-        return data, [*result.warnings, summary]
+        return delivery.deliver(result, task), [*result.warnings, summary]
 
     data, messages = run_task(work)
     emit(data)

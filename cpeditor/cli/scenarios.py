@@ -1,12 +1,10 @@
 """`cpeditor scenarios`"""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from cpeditor.base.problems import Problem, UsageError
 from cpeditor.base.task import Task
 from cpeditor.cli.arguments import FromOption, ModelArgument, OutputOption
 from cpeditor.cli.terminal import emit, run_task, say
@@ -38,28 +36,20 @@ def command(
 ) -> None:
     """Generate sequences of frames in which the environment changes."""
 
-    def work(task: Task) -> tuple["Generated", str, bytes | None]:
+    def work(task: Task) -> tuple["Generated", str, bytes]:
+        from cpeditor.cli.delivery import Delivery
         from cpeditor.model.scenarios import scenario_summary
-        from cpeditor.workflows.exporting import choose_format, export_suite, render_export
         from cpeditor.workflows.opening import open_model
         from cpeditor.workflows.scenario_options import ScenarioOptions
         from cpeditor.workflows.scenarios import generate_scenarios
 
         opened = open_model(model, source_format).model
-        chosen = choose_format(opened, output, export_format, template)
-        if chosen.is_binary and output is None and sys.stdout.isatty():
-            cause = "A workbook cannot be shown in a terminal."
-            raise UsageError(Problem(cause, f"Add -o FILE{chosen.suffix}."))
+        delivery = Delivery(opened, output, export_format, template)
         options = ScenarioOptions(steps, strategy, strength, pool, seed)
         generated = generate_scenarios(opened, options, task)
-        suite, finishing = generated.suite, task.carried_on()
-        summary = scenario_summary(opened, suite)
-        if output is None:
-            return generated, summary, render_export(chosen, opened, suite, None, finishing)
-        export_suite(opened, suite, output, export_format, template, finishing)
-        return generated, summary, None
+        summary = scenario_summary(opened, generated.suite)
+        return generated, summary, delivery.deliver(generated.suite, task)
 
     generated, summary, data = run_task(work)
-    if data is not None:
-        emit(data)
+    emit(data)
     say(*generated.suite.warnings, generated.summary, summary)

@@ -1,6 +1,7 @@
 """Scenarios: frames that are fed to one run, one after another."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from statistics import fmean
 
@@ -15,10 +16,12 @@ _MOST_DIGITS = 9
 
 
 def scenario_headings(suite: Suite) -> tuple[str, str] | None:
-    """The two columns as the suite spells them. Either one alone is only a label."""
+    """The two columns as the suite spells them. One alone, or unnumbered steps, are labels."""
     spelt = {name.casefold(): name for name in suite.other_columns}
     if SCENARIO_COLUMN in spelt and STEP_COLUMN in spelt:
-        return spelt[SCENARIO_COLUMN], spelt[STEP_COLUMN]
+        steps = (frame.other.get(spelt[STEP_COLUMN], "").strip() for frame in suite)
+        if any(map(str.isdecimal, steps)):
+            return spelt[SCENARIO_COLUMN], spelt[STEP_COLUMN]
     return None
 
 
@@ -30,7 +33,25 @@ def scenario_names(suite: Suite) -> list[str]:
 
 
 def has_scenarios(suite: Suite) -> bool:
-    return any(scenario_names(suite))
+    """A suite whose steps are misnumbered is still a list of frames; `scenario_warnings` tells."""
+    return any(scenario_names(suite)) and not _misnumbered(suite)
+
+
+def scenario_warnings(model: Model, suite: Suite) -> list[Problem]:
+    if scenario_headings(suite) is None:
+        return []
+    if problems := _misnumbered(suite):
+        fix = f"{problems[0].fix} Until then, each frame stands alone."
+        return [replace(problems[0], severity="warning", fix=fix)]
+    return _drifting_inputs(model, suite)
+
+
+def _misnumbered(suite: Suite) -> Sequence[Problem]:
+    try:
+        steps_of(suite)
+    except UsageError as error:
+        return error.problems
+    return ()
 
 
 def steps_of(suite: Suite) -> list[tuple[str, dict[int, Frame]]]:
@@ -119,7 +140,7 @@ def scenario_summary(model: Model, suite: Suite) -> str:
     )
 
 
-def drifting_inputs(model: Model, suite: Suite) -> list[Problem]:
+def _drifting_inputs(model: Model, suite: Suite) -> list[Problem]:
     """A warning for each parameter that should stay fixed within a scenario, and does not."""
     changing = {parameter.name for parameter in context_parameters(model)}
     runs = [(name, list(steps.values())) for name, steps in steps_of(suite) if name]

@@ -17,6 +17,7 @@ from cpeditor.logic.picking import InputPicker
 from cpeditor.logic.sorting import Sorter
 from cpeditor.logic.verdicts import FREE, Judge, Verdict
 from cpeditor.model.elements import Model
+from cpeditor.model.scenarios import scenario_warnings
 from cpeditor.model.suite import Frame, Suite
 from cpeditor.workflows.checking import checked_engine
 from cpeditor.workflows.values import with_values
@@ -69,7 +70,8 @@ def judged(engine: Engine, suite: Suite, errors: str | None = None) -> tuple[Sui
                 unsettled.setdefault(column, []).append(frame)
         verdicts.append(verdict)
     left_open = (_unsettled_warning(suite, *each) for each in unsettled.items())
-    suite = replace(suite, warnings=tuple(dict.fromkeys((*suite.warnings, *left_open))))
+    of_steps = scenario_warnings(engine.compiled.model, replace(suite, frames=tuple(frames)))
+    suite = replace(suite, warnings=tuple(dict.fromkeys((*suite.warnings, *left_open, *of_steps))))
     verdicts = held_to_inputs(engine, frames, verdicts, engine.task)
     return replace(suite, frames=tuple(map(with_verdict, frames, verdicts))), verdicts
 

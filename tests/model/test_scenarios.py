@@ -56,3 +56,13 @@ def test_a_bad_step_is_named_with_its_line(row, cause):
     with pytest.raises(UsageError, match=cause) as caught:
         runs_of(suite_of(("a", "1"), row))
     assert caught.value.problems[0].line == 3
+
+
+@pytest.mark.parametrize(("steps", "warnings"), [(("click", "type"), 0), (("1", "1"), 1)])
+@pytest.mark.parametrize("export", ["json", "pytest", "gherkin", "junit"])
+def test_columns_that_make_no_scenarios_stop_no_export(cli, write, steps, warnings, export):
+    model = write("parameters: [{name: a, choices: [x, y]}]")
+    suite = write("a,Scenario,Step\nx,Login,{}\ny,Login,{}\n".format(*steps), "tests.csv")
+    done = cli("generate", model, "--keep", suite, "--format", export)
+    assert done.status == 0
+    assert done.err.count("each frame stands alone") == warnings

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import cpeditor
 from cpeditor.base.task import Task
-from cpeditor.model.scenarios import drifting_inputs, runs_of, steps_of
+from cpeditor.model.scenarios import runs_of, scenario_warnings, steps_of
 from cpeditor.workflows.scenario_options import STRATEGY_HELP, ScenarioOptions
 from cpeditor.workflows.scenarios import context_diversities, generate_scenarios, scenario_pool
 from tests.support.oracle import Oracle, tuples_of
@@ -62,7 +62,7 @@ def test_a_pool_is_spread_and_its_inputs_suit_every_step(thermostat):
         reading = "below" if room < target else "above" if room > target else "equal"
         assert frame["room.Reading"] == reading
         assert (frame.expected == "heating") == (room < target and frame["window"] == "shut")
-    assert not drifting_inputs(thermostat, pool)
+    assert not scenario_warnings(thermostat, pool)
     assert pool == scenario_pool(thermostat, 200, 8, 0, Task())
 
 

@@ -85,10 +85,12 @@ def strategy_row(name: str, strategy: dict[str, Any]) -> list[str]:
     return [
         name,
         strategy["name"],
-        f"{strategy['size']:.1f}",
         f"{strategy['context_diversity']:.1f}",
-        f"{strategy['coverage']:.1%}",
-        f"{strategy['kill_rate']:.1%} ± {strategy['kill_spread']:.1%}",
+        f"{strategy['own']['size']:.1f}",
+        *(
+            f"{strategy[suites]['kill_rate']:.1%} ± {strategy[suites]['kill_spread']:.1%}"
+            for suites in ("own", "padded")
+        ),
     ]
 
 
@@ -105,7 +107,7 @@ def print_tables(results: dict[str, Measured]) -> None:
         ([name, *(own.get(name, "not run") for own in cells.values())] for name in criteria),
     )
     print_table(
-        ("Code", "Strategy", "Scenarios", "Context diversity", "Coverage", "Kill rate"),
+        ("Code", "Strategy", "Context diversity", "Scenarios", "Kill rate", "At equal size"),
         (strategy_row(name, s) for name, each in results.items() for s in each.found["strategies"]),
     )
 

@@ -18,9 +18,10 @@ def compared(kills):
 def test_high_wins_where_faults_need_change():
     baseline, high, low, even = results = compared(DIVERSITIES[:, None] >= np.arange(25))
     assert [each.name for each in results] == ["baseline", "high", "low", "even"]
-    assert {(each.size, each.coverage) for each in results} == {(4, 1)}
+    assert {each.own.size for each in results} == {4}
     assert low.context_diversity < even.context_diversity < high.context_diversity
-    assert low.kill_rate < baseline.kill_rate < high.kill_rate == pytest.approx(1, abs=0.01)
+    assert low.own.kill_rate < baseline.own.kill_rate < high.own.kill_rate
+    assert high.own.kill_rate == pytest.approx(1, abs=0.01)
     assert strategy_table(results).note.startswith("High beat the baseline")
 
 
@@ -36,9 +37,11 @@ def test_other_findings_are_said_as_plainly(kills, verdict):
     assert strategy_table(compared(kills)).note.startswith(verdict)
 
 
-def test_starved_coverage_is_pointed_out():
+def test_suites_are_compared_at_equal_coverage_and_size():
+    # Only tests of the lowest diversity take the last branch, and they win no draw for high.
     branches = np.column_stack([TESTS >= 0, DIVERSITIES == 0])
     evidence = Evidence(branches, branches, (), branches[:, :0], branches)
     results = compare_strategies(evidence, DIVERSITIES.tolist(), 0, Task())
-    assert [each.coverage for each in results[:2]] == [1, 0.5]
-    assert "High covered less" in strategy_table(results).note
+    assert {each.own.kill_rate for each in results} == {1}
+    assert len({each.own.size for each in results}) > 1
+    assert {each.padded.size for each in results} == {max(each.own.size for each in results)}

@@ -1,6 +1,7 @@
 """Running cases in worker processes. Whatever the code does, each case gets a reply."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -19,12 +20,15 @@ _Result = TypeVar("_Result")
 
 _IMPORT_SECONDS = 20
 _GRACE_SECONDS = 0.5  # The worker ends most overruns itself, and keeps what they covered.
+# Once so many cases have timed out, the rest get only a multiple of what finished ones needed.
+_MOST_HANGS, _HURRIED_FACTOR, _LEAST_HURRIED_SECONDS = 6, 10, 0.15
 
 
 class Runner:
     """`files` are the measured sources, and `start` the target's file and name, if among them.
 
-    `failure` says why the code cannot be imported, if it cannot.
+    `failure` says why the code cannot be imported, if it cannot. `hurried` counts the cases that
+    timed out at less than the limit.
     """
 
     def __init__(
@@ -47,6 +51,8 @@ class Runner:
         self.files: list[Path] = []
         self.start: tuple[int, str] | None = None
         self.failure, self._has_imported = "", False
+        self.timeout, self.hurried = subject.timeout, 0
+        self._hangs, self._slowest = 0, 0.0
 
     @contextmanager
     def open(self) -> Iterator[None]:
@@ -71,34 +77,78 @@ class Runner:
                 self._task.report(stage, len(results) / len(jobs))
         return results
 
-    def run(
+    def record(self, cases: Sequence[int]) -> list[Reply]:
+        """What the original does and covers, for each case."""
+        if not self._has_imported:
+            return [_unanswered("import failed", self.failure) for _ in cases]
+        replies: list[Reply] = []
+        while left := cases[len(replies) :]:
+            seconds = self.timeout
+            if self._hangs >= _MOST_HANGS:
+                seconds = min(seconds, max(_HURRIED_FACTOR * self._slowest, _LEAST_HURRIED_SECONDS))
+            # pytest takes time to start, so it is given many at once.
+            for reply in self._ordered(left if self._subject.tests else left[:1], seconds):
+                replies.append(reply)
+                with self._lock:
+                    if reply["overran"]:
+                        self._hangs += 1
+                        self.hurried += seconds < self.timeout
+                    elif reply["status"] != "crashed":
+                        self._slowest = max(self._slowest, reply["seconds"])
+        return replies
+
+    def meter(
         self,
         cases: Sequence[int],
-        most_lines: Sequence[int] | None = None,
+        most_lines: Sequence[int],
+        seconds: float,
         mutant: tuple[int, str] | None = None,
         most_losses: float = float("inf"),
     ) -> list[Reply]:
-        """A reply for each case, but none once so many have cost a process."""
+        """A result for each case, but no more once so many have run out of time or crashed."""
         replies: list[Reply] = []
         losses = 0
-        if not self._has_imported:
-            return [_unanswered("import failed", self.failure) for _ in cases]
-        while len(replies) < len(cases) and losses < most_losses:
-            self._task.check()
-            done, process = len(replies), self._taken()
-            limits = None if most_lines is None else list(most_lines[done:])
-            order = {"cases": list(cases[done:]), "most_lines": limits, "mutant": mutant}
-            process.send({**order, "seconds": self._subject.timeout})
-            try:
-                process.receive(self._patience)
-                while len(replies) < len(cases):
-                    replies.append(process.receive(self._subject.timeout + _GRACE_SECONDS))
-                self._idle.append(process)
-            except Lost as lost:
-                replies.append(_unanswered(*lost.args))
-                losses += 1
-        self._task.check()
+        while (done := len(replies)) < len(cases):
+            for reply in self._ordered(cases[done:], seconds, most_lines[done:], mutant):
+                replies.append(reply)
+                losses += reply["seconds"] >= seconds or reply.get("status") == "crashed"
+                if losses >= most_losses:
+                    return replies
+            if len(replies) == done:
+                break
         return replies
+
+    def _ordered(
+        self,
+        cases: Sequence[int],
+        seconds: float,
+        most_lines: Sequence[int] | None = None,
+        mutant: tuple[int, str] | None = None,
+    ) -> Iterator[Reply]:
+        """One process's replies, until it is lost. None for a mutant that does not compile."""
+        self._task.check()
+        process, left = self._taken(), len(cases)
+        limits = None if most_lines is None else list(most_lines)
+        process.send(
+            {"cases": list(cases), "seconds": seconds, "most_lines": limits, "mutant": mutant}
+        )
+        started = time.monotonic()
+        try:
+            if process.receive(self._patience).get("is_unusable"):
+                left = 0
+            while left:
+                started = time.monotonic()
+                reply = process.receive(seconds + min(seconds, _GRACE_SECONDS))
+                left -= 1
+                yield {**reply, "seconds": time.monotonic() - started}
+        except Lost as lost:
+            self._task.check()
+            yield {**_unanswered(*lost.args), "seconds": time.monotonic() - started}
+        finally:
+            if left:
+                process.end()
+            else:
+                self._idle.append(process)
 
     def _taken(self) -> Process:
         try:
@@ -142,7 +192,7 @@ def _unrefused(reply: Reply) -> Reply:
 
 
 def _unanswered(status: str, detail: str) -> Reply:
-    return {"result": status, "status": status, "detail": detail}
+    return {"result": status, "status": status, "detail": detail, "overran": status == "timed out"}
 
 
 def _fields(frame: Frame) -> dict[str, Any]:

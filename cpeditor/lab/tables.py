@@ -30,6 +30,10 @@ def summary(found: Assessment) -> str:
             if found.mutants
             else "."
         )
+    if found.set_aside:
+        text += (
+            f" The score leaves out {counted(len(found.set_aside), 'mutant')} that hung or crashed."
+        )
     return text
 
 

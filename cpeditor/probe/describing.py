@@ -4,40 +4,71 @@ from __future__ import annotations
 
 import re
 import traceback
+from collections import OrderedDict, deque
 from collections.abc import Iterator
+from dataclasses import fields, is_dataclass
+from enum import Enum
 from itertools import islice
 from pathlib import Path
+from types import ModuleType
+from typing import Any
 
 _PLAIN = (str, bytes, float, complex, bool, type(None))
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
-_DEEPEST = 12
+_DEEPEST = 100
 _HUGE_BITS = 4000  # Python refuses to write longer numbers in decimal.
 _BRIEF_ITEMS, _BRIEF_CHARACTERS = 6, 24
 
 
-def described(value: object, within: tuple[int, ...] = ()) -> str:
+def described(value: object) -> str:
     """In full. It may call the user's `__repr__`."""
+    return _described(value, (), {})
+
+
+def _described(value: Any, within: tuple[int, ...], opened: dict[int, object]) -> str:
+    """Each object's attributes are `opened` once, or a graph would take exponential time."""
+    kind = type(value)
+    if kind is int and value.bit_length() > _HUGE_BITS:
+        return hex(value)
+    if kind in (*_PLAIN, int):
+        return repr(value)
     if id(value) in within or len(within) > _DEEPEST:
         return "..."
-    within = (*within, id(value))
-    if type(value) is int and value.bit_length() > _HUGE_BITS:
-        return hex(value)
-    if type(value) in (*_PLAIN, int):
-        return repr(value)
+
+    def inner(part: object) -> str:
+        return _described(part, (*within, id(value)), opened)
+
     if isinstance(value, dict):
-        pairs = (f"{described(k, within)}: {described(v, within)}" for k, v in value.items())
-        return "{" + ", ".join(sorted(pairs)) + "}"
+        pairs = [f"{inner(key)}: {inner(item)}" for key, item in value.items()]
+        return "{" + ", ".join(pairs if isinstance(value, OrderedDict) else sorted(pairs)) + "}"
     if isinstance(value, set | frozenset):
-        return "{" + ", ".join(sorted(described(each, within) for each in value)) + "}"
-    if type(value) in (list, tuple):
-        assert isinstance(value, list | tuple)
-        items = ", ".join(described(each, within) for each in value)
-        return f"[{items}]" if isinstance(value, list) else f"({items})"
-    if type(value).__repr__ is object.__repr__:
-        slots = getattr(type(value), "__slots__", ())
-        state = getattr(value, "__dict__", None) or {s: getattr(value, s, None) for s in slots}
-        return type(value).__name__ + described(state, within)
-    return _ADDRESS.sub("", repr(value))
+        return "{" + ", ".join(sorted(map(inner, value))) + "}"
+    if isinstance(value, list | tuple | deque):
+        items = ", ".join(map(inner, value))
+        return f"({items})" if isinstance(value, tuple) else f"[{items}]"
+    if hasattr(kind, "tolist"):  # An array's own text is rounded and abridged.
+        return inner(value.tolist())
+    if id(value) in opened:
+        return "..."
+    name, state = _name_and_state(value)
+    if state:
+        opened[id(value)] = value
+    return name + inner(state) if state else name
+
+
+def _name_and_state(value: Any) -> tuple[str, dict[str, object]]:
+    kind = type(value)
+    if is_dataclass(kind):
+        compared = (each.name for each in fields(kind) if each.compare)
+        return kind.__name__, {name: getattr(value, name, None) for name in compared}
+    state = getattr(value, "__dict__", {})
+    if kind.__repr__ is object.__repr__:
+        slots = (slot for base in kind.__mro__ for slot in getattr(base, "__slots__", ()))
+        return kind.__name__, state or {slot: getattr(value, slot, None) for slot in slots}
+    # Its own text may leave things out. What it keeps private is likely to be a cache.
+    is_data = not isinstance(value, Enum | type | ModuleType)
+    public = {name: item for name, item in state.items() if is_data and name[:1] != "_"}
+    return _ADDRESS.sub("", repr(value)), public
 
 
 def brief(value: object, depth: int = 2) -> str:
@@ -55,6 +86,8 @@ def brief(value: object, depth: int = 2) -> str:
 
 def raised(error: BaseException) -> str:
     """`ValueError: its message`"""
+    if isinstance(error, RecursionError):  # Its message depends on where the stack ran out.
+        return "RecursionError"
     try:
         message = _ADDRESS.sub("", str(error))
     except Exception:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import re
 from collections.abc import Mapping
 from enum import Enum
 
@@ -9,37 +11,64 @@ from .describing import described
 from .running import Frame
 
 _MISSING = object()
+_EXCEPTION_NAME = re.compile(r"[A-Z]\w*(Error|Exception)")
+_NEVER_MEANT = (NameError, RecursionError)  # These are faults, not ways to reject an input.
 
 
 def judged(frame: Frame, value: object, error: BaseException | None) -> tuple[str, str]:
     """The status, and what was expected if that is not what happened."""
-    if error is not None:
-        names = [kind.__name__ for kind in type(error).__mro__]
-        wanted = frame.expected_values.get("raises")
-        is_right = wanted in names if wanted else frame.expected in names or frame.kind == "error"
-    elif frame.expected is None:
+    if error is None and frame.expected is None:
         return "ran", ""
-    else:
-        values = frame.expected_values.items()
-        shown = [
-            (found, want) for key, want in values if (found := _part(value, key)) is not _MISSING
-        ]
-        is_named = frame.expected == (value.name if isinstance(value, Enum) else _text(value))
-        is_right = all(found == want or _text(found) == want for found, want in shown) and (
-            is_named or 0 < len(shown) == len(values)
-        )
-    if is_right:
+    if _is_right_value(frame, value) if error is None else _is_right_error(frame, error):
         return "passed", ""
     details = f" {described(frame.expected_values)}" if frame.expected_values else ""
     return "failed", f"; expected {frame.expected}{details}" if frame.expected else ""
+
+
+def _is_right_error(frame: Frame, error: BaseException) -> bool:
+    names = [kind.__name__ for kind in type(error).__mro__]
+    if wanted := frame.expected_values.get("raises"):
+        return str(wanted).rpartition(".")[2] in names
+    is_specific = "result" in frame.expected_values or _EXCEPTION_NAME.fullmatch(
+        frame.expected or ""
+    )
+    is_rejection = frame.kind == "error" and not isinstance(error, _NEVER_MEANT)
+    return frame.expected in names or (is_rejection and not is_specific)
+
+
+def _is_right_value(frame: Frame, value: object) -> bool:
+    wanted = frame.expected_values
+    if wanted.get("raises"):
+        return False
+    shown = [key for key in wanted if _part(value, key) is not _MISSING]
+    return all(_is_same(_part(value, key), wanted[key]) for key in shown) and (
+        _is_same(value, frame.expected) or 0 < len(shown) == len(wanted)
+    )
 
 
 def _part(value: object, key: str) -> object:
     found = (
         value.get(key, _MISSING) if isinstance(value, Mapping) else getattr(value, key, _MISSING)
     )
-    return value if found is _MISSING and key == "result" else found
+    if found is _MISSING or callable(found):  # Such as `count` or `title` of a text.
+        return value if key == "result" else _MISSING
+    return found
 
 
-def _text(value: object) -> str:
-    return described(value) if isinstance(value, int) else str(value)
+def _is_same(found: object, wanted: object) -> bool:
+    """A model has only plain data, so it writes a date or a member of an Enum as text."""
+    if isinstance(found, Enum):
+        return _words(found.name) == _words(wanted) or _is_same(found.value, wanted)
+    if isinstance(found, bool) and isinstance(wanted, str):
+        return _words(found) == _words(wanted)
+    if isinstance(wanted, str):
+        return wanted == (described(found) if isinstance(found, int) else str(found))
+    if isinstance(found, float) and isinstance(wanted, int | float):
+        return math.isclose(found, wanted, rel_tol=1e-12)
+    if isinstance(found, list | tuple) and isinstance(wanted, list):
+        return len(found) == len(wanted) and all(map(_is_same, found, wanted))
+    return (found == wanted) is True or str(found) == str(wanted) != found
+
+
+def _words(name: object) -> list[str]:
+    return re.split(r"[ _-]", str(name).casefold())

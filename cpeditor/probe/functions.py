@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from copy import deepcopy
 from difflib import get_close_matches
 from importlib import import_module
@@ -14,61 +14,76 @@ from typing import Any
 from .describing import described, place_of, raised
 from .expectations import judged
 from .loading import Code, Refusal
-from .running import KEPT_CHARACTERS, Frame, Order, Output, Reply, seed_for
+from .running import KEPT_CHARACTERS, Frame, Order, Output, Reply, seed_for, tidied
 from .tracer import Meter, Overrun
 
 _MOST_YIELDS = 10_000
 _SHOWN_CHARACTERS = 300
+_OR_WRAP = "Or write a small function that takes the model's parameters and calls yours."
 _WORST_LAST = ("ran", "passed", "failed")
 
 
 class FunctionDriver:
     def __init__(self, code: Code, cases: list[list[dict[str, Any]]]) -> None:
         self._code, self._cases = code, cases
-        self._positional: list[str] = []
+        self._positional: list[inspect.Parameter] = []
 
     def prepare(self, seconds: float) -> str:
         try:
-            with Meter(self._code.files, seconds, float("inf")).running():
+            with tidied(), Meter(self._code.files, seconds, float("inf")).running():
                 function = self._function()
         except Refusal:
             raise
         except BaseException as error:
             is_slow = isinstance(error, Overrun)
             return (f"Not done in {seconds:g} s" if is_slow else raised(error)) + place_of(error)
-        parameters = inspect.signature(function).parameters.values()
-        self._positional = [each.name for each in parameters if each.kind == each.POSITIONAL_ONLY]
+        try:
+            parameters = inspect.signature(function).parameters.values()
+        except ValueError:
+            cause = f"{self._code.name} is not written in Python."
+            raise Refusal(cause, f"Name a function that is. {_OR_WRAP}") from None
+        self._positional = [each for each in parameters if each.kind == each.POSITIONAL_ONLY]
         given = {name for case in self._cases for frame in case for name in frame["inputs"]}
         unknown = sorted(given.difference(each.name for each in parameters))
         if unknown and not any(each.kind == each.VAR_KEYWORD for each in parameters):
+            names = ", ".join(each.name for each in parameters) or "none"
             raise Refusal(
-                f"{self._code.name} has no parameter {unknown[0]!r}.",
-                "Inputs are passed by name. Rename it in the model, or write a small function "
-                "that takes the model's parameters and calls yours.",
+                f"{self._code.name} has no parameter {unknown[0]!r}; it has {names}.",
+                f"Inputs are passed by name, so rename it in the model. {_OR_WRAP}",
             )
+        for each in parameters:
+            is_many = each.kind in (each.VAR_KEYWORD, each.VAR_POSITIONAL)
+            if each.default is each.empty and not is_many and each.name not in given:
+                raise Refusal(
+                    f"{self._code.name} needs {each.name!r}, and no frame has a value for it.",
+                    f"Add that parameter to the model. {_OR_WRAP}",
+                )
         return ""
 
     def run(self, order: Order, reply: Reply) -> None:
-        self._code.mutate(order.mutant)
         reply({})
         for position, case in enumerate(order.cases):
             tracer, output = order.tracer(self._code.files, position), Output()
-            status, detail, results = "import failed", "", list[str]()
-            self._code.forget()
+            status, detail, place, results = "import failed", "", "", list[str]()
+            seed_for(self._cases[case])
             try:
-                with output.capturing(), tracer.running():
+                with tidied(), output.capturing(), tracer.running():
                     function = self._function()
                     status = "failed"
                     status, detail = self._feed(function, self._cases[case], results)
             except BaseException as error:
-                detail = raised(error) + place_of(error)
+                place = place_of(error)
+                detail = raised(error) + place
                 results.append(raised(error))
+                if isinstance(error, MemoryError):
+                    status, detail = "crashed", "Out of memory" + place
             if tracer.overran:
-                status, detail = "timed out", detail.replace("Overrun", "Still running")
+                status, detail = "timed out", f"Still running after {order.seconds:g} s{place}"
             everything = "\0".join([status, *results, str(output.checksum)])
             message = {"result": hashlib.sha256(everything.encode(errors="replace")).hexdigest()}
+            message["status"] = status
             if order.mutant is None:
-                message |= {"status": status, "detail": detail[:KEPT_CHARACTERS]}
+                message |= {"detail": detail[:KEPT_CHARACTERS]}
                 message |= {"output": output.start.decode(errors="replace"), **tracer.findings()}
             reply(message)
 
@@ -82,7 +97,7 @@ class FunctionDriver:
                 fix = f"Did you mean {near[0]!r}?" if near else "Check the name."
                 raise Refusal(f"{self._code.module} has no {self._code.name!r}.", fix)
             is_method = inspect.isfunction(inspect.getattr_static(found, name, None))
-            found = getattr(found() if inspect.isclass(found) and is_method else found, name)
+            found = getattr(_made(found) if inspect.isclass(found) and is_method else found, name)
         if not callable(found):
             raise Refusal(f"{self._code.name!r} cannot be called.", "Name a function.")
         return found  # type: ignore[no-any-return]
@@ -91,18 +106,19 @@ class FunctionDriver:
         self, function: Callable[..., Any], case: list[dict[str, Any]], results: list[str]
     ) -> tuple[str, str]:
         """The worst step's status and detail; of equals, the first failure or else the last."""
-        seed_for(case)
         status, detail = "ran", ""
         for step, fields in enumerate(case, 1):
             frame = Frame(**fields)
             inputs, value, error = deepcopy(frame.inputs), None, None
+            yielded: list[object] = []
             try:
-                value = self._call(function, inputs)
+                value = self._call(function, inputs, yielded)
                 did = f"returned {described(value)}"
-            except Overrun:
+            except (Overrun, MemoryError):
                 raise
             except BaseException as caught:
                 error, did = caught, f"raised {raised(caught)}"
+                did += f" after yielding {described(yielded)}" if yielded else ""
             results += [did, described(inputs)]  # A function may change its arguments.
             verdict, expected = judged(frame, value, error)
             if status != "failed":
@@ -113,11 +129,36 @@ class FunctionDriver:
                 )
         return status, detail
 
-    def _call(self, function: Callable[..., Any], inputs: dict[str, Any]) -> object:
-        named = {name: value for name, value in inputs.items() if name not in self._positional}
-        value = function(*(inputs[name] for name in self._positional if name in inputs), **named)
-        if inspect.iscoroutine(value):
+    def _call(
+        self, function: Callable[..., Any], inputs: dict[str, Any], yielded: list[object]
+    ) -> object:
+        named, positional = dict(inputs), []
+        for each in self._positional:
+            if each.name not in named and each.default is each.empty:
+                raise TypeError(f"missing a required argument: {each.name!r}")
+            positional.append(named.pop(each.name, each.default))
+        value = function(*positional, **named)
+        if inspect.iscoroutine(value) or inspect.isasyncgen(value):
             import asyncio
 
-            value = asyncio.run(value)
-        return list(islice(value, _MOST_YIELDS)) if isinstance(value, Iterator) else value
+            value = asyncio.run(_drained(value, yielded) if inspect.isasyncgen(value) else value)
+        if isinstance(value, Iterator):
+            yielded.extend(islice(value, _MOST_YIELDS))
+            return yielded
+        return value
+
+
+async def _drained(items: AsyncIterator[object], yielded: list[object]) -> list[object]:
+    async for item in items:
+        yielded.append(item)
+        if len(yielded) == _MOST_YIELDS:
+            break
+    return yielded
+
+
+def _made(kind: type) -> object:
+    try:
+        return kind()
+    except TypeError as error:
+        cause = f"{kind.__name__}() cannot be made without arguments: {error}."
+        raise Refusal(cause, f"Give them defaults. {_OR_WRAP}") from None

@@ -6,7 +6,7 @@ import os
 import site
 import sys
 import sysconfig
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import spec_from_file_location
 from pathlib import Path
@@ -39,7 +39,7 @@ class Code:
         self._loads_all = not tests  # pytest has a loader of its own for tests.
         self._is_renewed: dict[str, bool] = {}
         place, _, self.name = target.rpartition(":")
-        own = self._locate(place)[:1] if target else []
+        own = [self._file_of(place)] if target else []
         self.module = self._module_name(Path(own[0]), place) if own else ""
         found = [file for source in sources for file in self._locate(source)]
         self.files: list[str] = list(dict.fromkeys(found or own))
@@ -73,7 +73,7 @@ class Code:
         self, name: str, path: Sequence[str] | None = None, _: ModuleType | None = None
     ) -> ModuleSpec | None:
         if name not in self._specs:
-            found = None if name in sys.builtin_module_names else PathFinder.find_spec(name, path)
+            found = None if name in sys.builtin_module_names else self._found(name, path)
             file = self._paths.get(name) or os.path.realpath(getattr(found, "origin", None) or "")
             is_own = file.endswith(".py") and not file.startswith(_INSTALLED) and self._loads_all
             if not (is_own or file in self.files or name in self._paths):
@@ -83,11 +83,25 @@ class Code:
             )
         return self._specs[name]
 
+    def _found(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
+        """An editable install may bring a finder of its own, which comes after the usual one."""
+        usual = sys.meta_path.index(PathFinder)
+        finders = (each for each in sys.meta_path[usual:] if hasattr(each, "find_spec"))
+        return next(filter(None, (each.find_spec(name, path) for each in finders)), None)
+
     def compiled(self, path: str) -> CodeType:
         if path not in self._compiled:
             source = Path(path).read_bytes()
             self._compiled[path] = compile(source, path, "exec", dont_inherit=True)
         return self._mutant.get(path) or self._compiled[path]
+
+    def _file_of(self, place: str) -> str:
+        """A module's file, or the `__init__.py` of a package."""
+        files = self._locate(place)
+        top = min(files, key=lambda file: (file.count(os.sep), Path(file).stem != "__init__"))
+        if len(files) > 1 and Path(top).stem != "__init__":
+            raise Refusal(f"{place!r} is a folder, not a module.", "Name the file in it.")
+        return top
 
     def _locate(self, place: str) -> list[str]:
         path = Path(place)
@@ -97,7 +111,7 @@ class Code:
             raise Refusal(
                 f"There is no file or module {place!r}.", "Check the name and the folder."
             )
-        files = [path] if path.is_file() else sorted(filter(_is_product, path.rglob("*.py")))
+        files = [path] if path.is_file() else sorted(_products(path))
         if not files or files[0].suffix != ".py":
             raise Refusal(
                 f"{place!r} has no Python source.", "Name a .py file, or a folder of them."
@@ -139,6 +153,17 @@ def _module_path(name: str) -> Path | None:
     return Path(folders[0] if folders else spec.origin or "")
 
 
-def _is_product(path: Path) -> bool:
-    is_test = path.name.startswith(("test_", "conftest")) or path.stem.endswith("_test")
-    return not is_test and "site-packages" not in path.parts[:-3]
+def _products(top: Path) -> Iterator[Path]:
+    """Neither tests, nor what is hidden or installed in an environment inside the folder."""
+    for folder, inner, names in os.walk(top):
+        inner[:] = [
+            name
+            for name in inner
+            if not name.startswith(".")
+            and name not in ("tests", "site-packages")
+            and not Path(folder, name, "pyvenv.cfg").exists()
+        ]
+        for name in names:
+            is_test = name.startswith(("test_", "conftest")) or name.endswith("_test.py")
+            if name.endswith(".py") and not is_test:
+                yield Path(folder, name)

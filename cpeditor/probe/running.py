@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import io
+import os
 import random
+import signal
 import sys
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Protocol
 
 from .tracer import Meter, Recorder
@@ -41,11 +44,14 @@ class Order:
     seconds: float
     most_lines: list[int] | None = None
     mutant: tuple[int, str] | None = None
+    tracers: list[Meter] = field(default_factory=list)  # Just the latest.
 
     def tracer(self, files: list[str], position: int) -> Meter:
         if self.most_lines is None:
-            return Recorder(files, self.seconds)
-        return Meter(files, self.seconds, self.most_lines[position])
+            self.tracers[:] = [Recorder(files, self.seconds)]
+        else:
+            self.tracers[:] = [Meter(files, self.seconds, self.most_lines[position])]
+        return self.tracers[0]
 
 
 class Driver(Protocol):
@@ -57,10 +63,13 @@ class Driver(Protocol):
 
 
 class Output(io.RawIOBase):
-    """Keeps the start of what is printed, and a checksum of it all."""
+    """Keeps the start of what is printed, and a checksum of all the standard output.
 
-    def __init__(self) -> None:
-        self.start, self.checksum = b"", 0
+    Standard error is left out of the checksum, since logs have times in them.
+    """
+
+    def __init__(self, kept: bytearray | None = None) -> None:
+        self.start, self.checksum = bytearray() if kept is None else kept, 0
 
     def writable(self) -> bool:
         return True
@@ -73,7 +82,10 @@ class Output(io.RawIOBase):
     @contextmanager
     def capturing(self) -> Iterator[None]:
         before = sys.stdout, sys.stderr
-        sys.stdout = sys.stderr = io.TextIOWrapper(self, "utf-8", "replace", write_through=True)
+        sys.stdout, sys.stderr = (
+            io.TextIOWrapper(each, "utf-8", "replace", write_through=True)
+            for each in (self, Output(self.start))
+        )
         try:
             yield
         finally:
@@ -83,3 +95,25 @@ class Output(io.RawIOBase):
 def seed_for(frames: list[dict[str, Any]]) -> None:
     """Randomised code does the same for the same frames, in the original and in each mutant."""
     random.seed(zlib.crc32(frames[0]["id"].encode()))
+
+
+@contextmanager
+def tidied() -> Iterator[None]:
+    """Afterwards, undo what a case commonly does to its process, and end those that it started."""
+    folder, variables, depth = Path.cwd(), dict(os.environ), sys.getrecursionlimit()
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            os.chdir(folder)
+        if dict(os.environ) != variables:
+            os.environ.clear()
+            os.environ.update(variables)
+        sys.setrecursionlimit(depth)
+        sys.path[:] = dict.fromkeys(sys.path)  # Importing anew may add the same again.
+        if decimal := sys.modules.get("_decimal"):
+            decimal.setcontext(decimal.Context())
+        if sys.platform != "win32" and os.getpgrp() == os.getpid():
+            handler = signal.signal(signal.SIGTERM, signal.SIG_IGN)
+            os.killpg(0, signal.SIGTERM)
+            signal.signal(signal.SIGTERM, handler or signal.SIG_DFL)

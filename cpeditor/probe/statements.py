@@ -12,7 +12,8 @@ _SCOPES = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp, ast.Lambda
 class Statement(NamedTuple):
     """A simple statement, or the head of a compound one. A name is `x` or `x.attribute`.
 
-    A condition, or a `for`, has the lines of the `body` that it may enter.
+    A condition, or a `for`, has the lines of the `body` that it may enter. A `for` or
+    `with` is met again after the lines that it `encloses`, but does not read again.
     """
 
     line: int
@@ -20,6 +21,8 @@ class Statement(NamedTuple):
     writes: tuple[str, ...]
     body: range | None
     is_condition: bool
+    encloses: range = range(0)
+    is_loop: bool = False
 
 
 def statements_of(source: bytes | str) -> dict[int, Statement]:
@@ -30,14 +33,17 @@ def statements_of(source: bytes | str) -> dict[int, Statement]:
             continue
         last = max(getattr(part, "end_lineno", node.lineno) for part in parts)
         reads, writes = _names(parts)
-        body = None
-        if isinstance(node, ast.If | ast.While | ast.For | ast.AsyncFor):
-            body = range(node.body[0].lineno, (node.body[-1].end_lineno or 0) + 1)
-        first = node.lineno
-        statement = Statement(first, reads, writes, body, isinstance(node, ast.If | ast.While))
+        first, block = node.lineno, getattr(node, "body", None)
+        lines = range(block[0].lineno, block[-1].end_lineno + 1) if block else range(0)
+        is_condition = isinstance(node, ast.If | ast.While)
+        is_for = isinstance(node, ast.For | ast.AsyncFor)
+        body = lines if is_condition or is_for else None
+        encloses = range(0) if is_condition else lines
+        is_loop = is_for or isinstance(node, ast.While)
+        statement = Statement(first, reads, writes, body, is_condition, encloses, is_loop)
         if other := table.get(first):
-            first = other.line
-            statement = Statement(first, other.reads + reads, other.writes + writes, None, False)
+            first, reads, writes = other.line, other.reads + reads, other.writes + writes
+            statement = Statement(first, reads, writes, None, False, is_loop=other.is_loop)
         table.update(dict.fromkeys(range(first, last + 1), statement))
     return table
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 import dis
 import inspect
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -25,6 +26,7 @@ TRACE_CHARACTERS = 20_000
 Spot = tuple[int, int]
 _LINES_BETWEEN_CLOCKS = 512
 _PAUSES = {dis.opmap.get(name) for name in ("YIELD_VALUE", "YIELD_FROM", "RESUME")}
+_ENDINGS = (StopIteration, StopAsyncIteration)  # How `for` and `await` finish.
 _UNKNOWN = object()
 
 
@@ -33,6 +35,8 @@ class Overrun(BaseException):
 
 
 class Meter:
+    _current: Meter | None = None
+
     def __init__(self, files: Sequence[str], seconds: float, most_lines: float) -> None:
         self._numbers = {file: number for number, file in enumerate(files)}
         self._deadline, self._most_lines = time.monotonic() + seconds, most_lines
@@ -41,11 +45,22 @@ class Meter:
 
     @contextmanager
     def running(self) -> Iterator[None]:
+        Meter._current = self
+        threading.settrace(Meter._on_call_in_thread)
         sys.settrace(self._on_call)
         try:
             yield
         finally:
             sys.settrace(None)
+            Meter._current = None
+
+    @staticmethod
+    def _on_call_in_thread(
+        frame: FrameType, event: str, argument: Any
+    ) -> Callable[..., Any] | None:
+        """A thread may outlive the run that started it, and then work for later ones."""
+        meter = Meter._current
+        return meter._on_call(frame, event, argument) if meter else None
 
     def findings(self) -> dict[str, Any]:
         return {}
@@ -110,21 +125,31 @@ class _Call:
         if event == "line":
             recorder.arcs[self._file].add((self._last, line))
             statement = self._table.get(line)
-            if statement is not self._statement or line == self._last:
+            is_repeated = line == self._last and statement and statement.is_loop
+            if statement is not self._statement or is_repeated:
                 self._leave(frame, line)
                 self._enter(frame, statement)
             self._last = line
-        elif event == "exception" and self._statement and not self._statement.body:
-            self._statement = self._statement._replace(writes=())
+        elif event == "exception" and not issubclass(argument[0], _ENDINGS):
+            self._abandon()
         elif event == "return" and frame.f_code.co_code[frame.f_lasti] not in _PAUSES:
             recorder.arcs[self._file].add((self._last, self._exit))
             self._leave(frame, 0)
+
+    def _abandon(self) -> None:
+        """A statement that raises defines nothing, and a condition that does has no outcome."""
+        if statement := self._statement:
+            self._statement = None if statement.is_condition else statement._replace(writes=())
 
     def _enter(self, frame: FrameType, statement: Statement | None) -> None:
         self._statement, self._uses = statement, []
         if statement is None:
             return
-        for name in statement.reads:
+        is_again = self._last in statement.encloses
+        if is_again and not statement.is_loop:
+            self._statement = None
+            return
+        for name in () if is_again else statement.reads:
             definitions, key = self._home(frame, name)
             if key in definitions:
                 self._uses.append((name, definitions[key]))

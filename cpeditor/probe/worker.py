@@ -4,6 +4,7 @@ import json
 import os
 import pickle
 import queue
+import select
 import signal
 import sys
 import threading
@@ -13,10 +14,11 @@ from typing import Any, BinaryIO
 
 from .functions import FunctionDriver
 from .loading import Code, Refusal
-from .running import Driver, Order
+from .running import Driver, Order, Reply
 
 
 def serve() -> None:
+    _start_watchdog()
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # Whatever the code prints or reads must not touch the conversation.
     for descriptor in range(3):
@@ -43,7 +45,18 @@ def serve() -> None:
         reply({"refusal": refusal.args})
         return
     while True:
-        driver.run(Order(**inbox.get()), reply)
+        _obey(Order(**inbox.get()), code, driver, reply)
+
+
+def _obey(order: Order, code: Code, driver: Driver, reply: Reply) -> None:
+    try:
+        code.mutate(order.mutant)
+    except SyntaxError:  # It parses, but this interpreter will not compile it.
+        reply({"is_unusable": True})
+        return
+    driver.run(
+        order, lambda said: reply({**said, "overran": any(t.overran for t in order.tracers)})
+    )
 
 
 def _driver(code: Code, setup: dict[str, Any]) -> Driver:
@@ -58,13 +71,30 @@ def _driver(code: Code, setup: dict[str, Any]) -> Driver:
 
 
 def _listen(requests: BinaryIO, deliver: Callable[[Any], None]) -> None:
-    """If cpeditor itself is killed, this process and its children end too."""
     with suppress(EOFError, OSError):
         while True:
             deliver(pickle.load(requests))
-    if sys.platform != "win32":
-        os.killpg(0, signal.SIGKILL)
     os._exit(1)
+
+
+def _start_watchdog() -> None:
+    """If cpeditor itself is killed, this process and its children end too.
+
+    It is a process, since code that loops in C never lets another thread run, and a grandchild,
+    so that the code cannot wait for it.
+    """
+    if sys.platform != "win32":
+        if child := os.fork():
+            os.waitpid(child, 0)
+            return
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        if not os.fork():
+            os.closerange(1, 3)
+            requests = select.poll()
+            requests.register(0, select.POLLHUP)
+            requests.poll()
+            os.killpg(0, signal.SIGKILL)
+        os._exit(0)
 
 
 def _limit_memory(size: int) -> None:

@@ -1,5 +1,6 @@
 """Judging a suite, and the criteria, against the user's code."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
@@ -40,10 +41,6 @@ def assess(
     if not all(map(find_spec, ("coverage", "cosmic_ray", "statsmodels"))):
         fix = 'Install cpeditor with its lab extra: pip install ".[lab]".'
         raise UsageError(Problem("Assessing needs libraries that are not installed.", fix))
-    from cpeditor.lab.effectiveness import study
-    from cpeditor.lab.strategies import compare_strategies
-    from cpeditor.lab.trial import Trial
-
     subject = checked_subject(model, subject, plan)
     suite = _runnable(model, suite, task)
     pool = Pool()
@@ -54,6 +51,8 @@ def assess(
     # A mistyped name is refused before any time goes on the other suites.
     with (first := Runner(subject, model.path, pool.cases, task)).open():
         plan = Plan(compare=False) if first.failure else plan
+    from cpeditor.lab.trial import Trial
+
     rivals = criteria_and_rivals(model, plan, pool, task) if plan.compare or plan.switches else []
     if plan.statistics:
         random_cases(model, 0, pool, task)
@@ -67,7 +66,8 @@ def assess(
     allowed = list(range(len(pool.cases)))
     if plan.switches:
         rivals += switched_off_criteria(model, plan, pool, task)
-    with (runner := Runner(subject, model.path, pool.cases, task)).open():
+    runner = first if first.failure else Runner(subject, model.path, pool.cases, task)
+    with nullcontext() if first.failure else runner.open():
         trial = Trial(runner, len(pool.cases), plan.mutants, task)
 
     found = trial.evidence.of(allowed)
@@ -86,9 +86,13 @@ def assess(
         warnings=(*suite.warnings, *trial.warnings),
     )
     if plan.statistics:
+        from cpeditor.lab.effectiveness import study
+
         single = [case for case in allowed if case not in diversities]
         assessment = replace(assessment, effectiveness=study(found.of(single), 0, task))
     if diversities:
+        from cpeditor.lab.strategies import compare_strategies
+
         compared = compare_strategies(found.of(list(diversities)), [*diversities.values()], 0, task)
         assessment = replace(assessment, strategies=compared)
     return assessment

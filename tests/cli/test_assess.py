@@ -1,0 +1,85 @@
+import json
+
+import pytest
+
+MODEL = """
+    parameters:
+      - name: total
+        type: int
+        choices:
+          - {name: small, base: true, where: 0 < total <= 500}
+          - {name: large, where: total > 500}
+          - {name: negative, error: true, where: total < 0}
+      - name: member
+        type: bool
+        choices:
+          - {name: member, base: true, where: member}
+          - {name: guest, where: not member}
+    outcomes:
+      - {name: refused, if: total == "negative", values: {raises: ValueError}}
+      - {name: free, if: total == "large", values: {result: 0}}
+      - {name: charged, values: {result: 5}}
+"""
+CODE = """
+    def shop(total, member):
+        if total < 0:
+            raise ValueError(total)
+        if total == 0:
+            return None
+        if total > 500:
+            return 0
+        return 5
+"""
+
+
+@pytest.fixture
+def assess(cli, write):
+    def run(*options, code=CODE):
+        write(code, "shop.py")
+        return cli("assess", write(MODEL, "shop.yaml"), *options)
+
+    return run
+
+
+def test_json_compares_the_criteria(assess, tmp_path):
+    done = assess("--json", "--seeds", 1, "--mutants", 8)
+    found = json.loads(done.out)
+    assert (done.status, {run["status"] for run in found["results"]}) == (0, {"passed"})
+    assert [each["line"] for each in found["missed"] if each["reach"] == "never"] == [5]
+    criteria = {each["name"]: each for each in found["criteria"]}
+    assert set(criteria) >= {"each-choice", "bc", "cbc", "ecbc", "pairwise", "random"}
+    assert (criteria["each-choice"]["frames"], criteria["pairwise"]["frames"]) == (3, 5)
+    assert criteria["pairwise"]["branch_coverage"] == pytest.approx(5 / 6)
+    assert 0 < criteria["pairwise"]["mutation_score"] <= 1
+    assert found["suite"]["mutation_score"] == 1 - len(found["survivors"]) / 8
+    assert sorted(each.name for each in tmp_path.iterdir()) == ["shop.py", "shop.yaml"]
+
+
+def test_text_shows_failures_missed_code_and_survivors(assess):
+    done = assess("--no-compare", code=CODE.replace("return 5", "return 6"))
+    assert done.status == 1
+    assert "returned 6; expected charged" in done.out
+    assert "shop.py:5: No frame tried reaches it" in done.out
+    assert "- if total == 0:" in done.out
+
+
+def test_a_failed_import_is_a_finding_and_nothing_is_compared(assess):
+    done = assess(code="raise ValueError('\\x1b[2J')")
+    assert done.status == 1
+    assert "import failed: ValueError: \\x1b[2J at shop.py:1" in done.out
+    assert "Criteria" not in done.out
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (["--target", "nowhere.py:f"], "no file or module 'nowhere.py'"),
+        (["--target", "shop.py"], "FILE.py:FUNCTION"),
+        (["--timeout", "nan"], "time limit"),
+        (["--tests", "nowhere"], "no file or folder"),
+    ],
+)
+def test_bad_options_are_refused(assess, options, words):
+    done = assess(*options)
+    assert (done.status, done.out) == (2, "")
+    assert words in done.err

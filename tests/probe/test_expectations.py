@@ -1,0 +1,50 @@
+from datetime import date
+from decimal import Decimal
+from enum import Enum
+from types import SimpleNamespace
+
+import pytest
+
+from cpeditor.probe.expectations import judged
+from cpeditor.probe.running import Frame
+
+Shape = Enum("Shape", "RIGHT_ANGLED SCALENE")
+
+
+@pytest.mark.parametrize(
+    ("kind", "expected", "values", "did", "status"),
+    [
+        ("ordinary", None, {}, 1, "ran"),
+        ("ordinary", None, {}, ValueError(), "failed"),
+        ("ordinary", "scalene", {}, "scalene", "passed"),
+        ("ordinary", "scalene", {}, "isosceles", "failed"),
+        ("ordinary", "right angled", {}, Shape.RIGHT_ANGLED, "passed"),
+        ("ordinary", "right angled", {}, Shape.SCALENE, "failed"),
+        ("ordinary", "true", {}, True, "passed"),
+        ("ordinary", "ok", {"status": 200}, {"status": 200}, "passed"),
+        ("ordinary", "ok", {"status": 200}, SimpleNamespace(status=404), "failed"),
+        ("ordinary", "ok", {"status": 200, "body": "a"}, {"status": 200}, "failed"),
+        ("ordinary", "ok", {"count": 2}, "ok", "passed"),
+        ("ordinary", "ok", {"result": 0.3}, 0.1 + 0.2, "passed"),
+        ("ordinary", "ok", {"result": 0.3}, 0.3001, "failed"),
+        ("ordinary", "ok", {"result": 0.1}, Decimal("0.1"), "passed"),
+        ("ordinary", "ok", {"result": 3}, "3", "failed"),
+        ("ordinary", "ok", {"result": [1, 2]}, (1, 2), "passed"),
+        ("ordinary", "ok", {"result": "2020-01-02"}, date(2020, 1, 2), "passed"),
+        ("ordinary", "LookupError", {}, KeyError(), "passed"),
+        ("ordinary", "bad", {"raises": "ValueError"}, ValueError(), "passed"),
+        ("ordinary", "bad", {"raises": "ValueError"}, "bad", "failed"),
+        ("error", "bad", {"raises": "ValueError"}, KeyError(), "failed"),
+        ("error", None, {}, ValueError(), "passed"),
+        ("error", None, {}, UnboundLocalError(), "failed"),
+        ("error", None, {}, -1, "ran"),
+        ("error", "bad", {}, ValueError(), "passed"),
+        ("error", "bad", {}, "fine", "failed"),
+        ("error", "ValueError", {}, KeyError(), "failed"),
+        ("error", "bad", {"result": -1}, KeyError(), "failed"),
+    ],
+)
+def test_verdicts(kind, expected, values, did, status):
+    frame = Frame("F1", kind, {}, expected, values, {})
+    outcome = (None, did) if isinstance(did, Exception) else (did, None)
+    assert judged(frame, *outcome)[0] == status

@@ -1,0 +1,63 @@
+"""Running source text on inputs, as an assessment does."""
+
+import textwrap
+import time
+from pathlib import Path
+from types import SimpleNamespace
+
+from cpeditor.base.task import Task
+from cpeditor.lab.request import Subject
+from cpeditor.lab.runner import Runner
+from cpeditor.lab.trial import Trial
+
+
+def step(kind="ordinary", expected=None, values=None, **inputs):
+    return SimpleNamespace(
+        id="F1",
+        kind=kind,
+        inputs=inputs,
+        expected=expected,
+        expected_values=values or {},
+        positions={},
+    )
+
+
+def over(*numbers):
+    """A case for each value of `x`."""
+    return [[step(x=x)] for x in numbers]
+
+
+def saved(path, source):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(textwrap.dedent(source).lstrip("\n"), "utf-8")
+    return path
+
+
+def tried(target, cases, mutants=0, task=None, **options):
+    task = task or Task()
+    runner = Runner(Subject(target, **options), None, cases, task)
+    with runner.open():
+        return Trial(runner, len(cases), mutants, task)
+
+
+def trial_of(folder, source, cases, mutants=0, name="f", **options):
+    return tried(f"{saved(folder / 'subject.py', source)}:{name}", cases, mutants, **options)
+
+
+def said(trial, key):
+    return [reply[key] for reply in trial.replies]
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 30
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return condition()
+
+
+def is_running(process_id):
+    """Linux only. A zombie has ended."""
+    try:
+        return Path(f"/proc/{process_id}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    except OSError:
+        return False

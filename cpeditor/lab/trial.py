@@ -77,9 +77,9 @@ class Trial:
             return float(matrix[list(cases)].any(axis=0).mean()) if matrix.shape[1] else 1
 
         found = self.evidence
-        if self._runner.failure:
-            return Score(frames, 0, 0, 0, None)
         killed = share(found.kills) if self.mutants else None
+        if not found.statements[list(cases)].any():  # Not even all of no branches.
+            return Score(frames, 0, 0, 0, killed)
         return Score(
             frames, share(found.statements), share(found.branches), share(found.uses), killed
         )

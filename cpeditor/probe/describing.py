@@ -57,9 +57,9 @@ def _described(value: Any, within: tuple[int, ...], opened: dict[int, object]) -
 
 
 def _name_and_state(value: Any) -> tuple[str, dict[str, object]]:
-    kind = type(value)
-    if is_dataclass(kind):
-        compared = (each.name for each in fields(kind) if each.compare)
+    kind: Any = type(value)
+    if is_dataclass(value) and not isinstance(value, type):
+        compared = (each.name for each in fields(value) if each.compare)
         return kind.__name__, {name: getattr(value, name, None) for name in compared}
     state = getattr(value, "__dict__", {})
     if kind.__repr__ is object.__repr__:

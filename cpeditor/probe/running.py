@@ -68,6 +68,8 @@ class Output(io.RawIOBase):
     Standard error is left out of the checksum, since logs have times in them.
     """
 
+    name = "<captured>"
+
     def __init__(self, kept: bytearray | None = None) -> None:
         self.start, self.checksum = bytearray() if kept is None else kept, 0
 

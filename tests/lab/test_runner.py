@@ -69,6 +69,11 @@ def test_a_failed_import_is_the_result_of_every_frame(tmp_path, monkeypatch, sou
     assert trial.score([0, 1], 2).branch_coverage == 0
 
 
+def test_a_lost_frame_covers_nothing(tmp_path):
+    score = trial_of(tmp_path, "import os\ndef f(x):\n    os._exit(1)", over(1)).score([0], 1)
+    assert (score.statement_coverage, score.branch_coverage, score.pair_coverage) == (0, 0, 0)
+
+
 def test_the_wait_is_bounded_when_most_frames_hang(tmp_path):
     source = "def f(x):\n    while x:\n        x = 1"
     trial = trial_of(tmp_path, source, over(*range(1, 12), 0), timeout=0.4)

@@ -115,6 +115,6 @@ def _write_report(model: "Model", found: "Assessment", path: Path) -> None:
         raise qt_missing(error) from None
     from cpeditor.report.contents import gather
 
-    contents = run_task(lambda task: gather(model, task, found.suite, assessment=found))
-    write_report(contents, path)
+    contents = run_task(lambda task: gather(model, task, found.suite))
+    write_report(contents, path, found)
     say(*contents.left_out, f"Wrote the report to {path}")

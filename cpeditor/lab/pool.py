@@ -26,5 +26,10 @@ class Pool:
         return self._numbers[key]
 
     def described(self, number: int) -> str:
-        steps = (", ".join(f"{k}={v!r}" for k, v in f.inputs.items()) for f in self.cases[number])
+        """A scenario's later steps give only the inputs that change."""
+        steps, before = [], dict[str, object]()
+        for frame in self.cases[number]:
+            news = [f"{k}={v!r}" for k, v in frame.inputs.items() if (k, v) not in before.items()]
+            steps.append(", ".join(news) or "the same")
+            before = frame.inputs
         return "; then ".join(steps)

@@ -19,11 +19,13 @@ def summary(found: Assessment) -> str:
         f"{listed(f'{count:,} {status}' for status, count in statuses.items())}."
     )
     if found.sources:
-        text += (
-            f" They cover {percent(score.statement_coverage)} of the statements, "
-            f"{percent(score.branch_coverage)} of the branches and "
-            f"{percent(score.pair_coverage)} of the def-use pairs seen"
-        )
+        shares = [
+            f"{percent(score.statement_coverage)} of the statements",
+            f"{percent(score.branch_coverage)} of the branches",
+        ]
+        if found.tried > len(found.runs):  # Else the suite has every pair seen.
+            shares.append(f"{percent(score.pair_coverage)} of the def-use pairs seen")
+        text += f" They cover {listed(shares)}"
         killed = found.mutants - len(found.survivors)
         text += (
             f", and kill {killed:,} of {counted(found.mutants, 'mutant')}."

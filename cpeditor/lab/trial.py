@@ -39,9 +39,10 @@ class Trial:
         arcs = [reply.get("arcs", ()) for reply in self.replies]
         self.files = paths = runner.files if not runner.failure else []
         texts = list(map(_source, paths))
-        ran = {(file, to) for each in arcs for file, own in enumerate(each) for _, to in own}
+        ran = any(map(any, arcs))
+        entered = {tuple(spot) for reply in self.replies for spot in reply.get("entered", ())}
         try:
-            scope = lines_in_scope(texts, runner.start, sorted(ran))
+            scope = lines_in_scope(texts, runner.start, sorted(entered))
             sources = list(zip(texts, scope, strict=True))
             made, total = mutants_of(sources, most_mutants, task) if most_mutants else ([], 0)
         except UnreadableSource as error:

@@ -69,6 +69,7 @@ class FunctionDriver:
             try:
                 with tidied(), output.capturing(), tracer.running():
                     function = self._function()
+                    tracer.imported()
                     status = "failed"
                     status, detail = self._feed(function, self._cases[case], results)
             except BaseException as error:

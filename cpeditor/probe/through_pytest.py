@@ -11,7 +11,7 @@ from typing import Any
 import pytest
 
 from .loading import Code, Refusal
-from .running import KEPT_CHARACTERS, Frame, Order, Output, Reply, seed_for
+from .running import KEPT_CHARACTERS, Frame, Order, Output, Reply, seed_for, tidied
 
 _OPTIONS = ["-p", "no:cpeditor", "-p", "no:cacheprovider", "-q", "--tb=line", "--color=no"]
 
@@ -32,7 +32,6 @@ class PytestDriver:
         return session.failure
 
     def run(self, order: Order, reply: Reply) -> None:
-        self.code.mutate(order.mutant)
         session = self._session(order, reply)
         if not session.has_started:
             reply({})
@@ -44,7 +43,7 @@ class PytestDriver:
     def _session(self, order: Order, reply: Reply, *options: str) -> _Session:
         self.code.forget()
         session, output = _Session(self, order, reply), Output()
-        with output.capturing():
+        with tidied(), output.capturing():
             status = pytest.main([self._tests, *_OPTIONS, *options], plugins=[session])
         if status in (pytest.ExitCode.USAGE_ERROR, pytest.ExitCode.INTERNAL_ERROR):
             session.failure = output.start.decode(errors="replace").strip()

@@ -65,6 +65,9 @@ class Meter:
     def findings(self) -> dict[str, Any]:
         return {}
 
+    def imported(self) -> None:
+        """What runs from now on is the case's own doing."""
+
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Callable[..., Any] | None:
         return self.count if frame.f_code.co_filename in self._numbers else None
 
@@ -84,10 +87,19 @@ class Recorder(Meter):
         self.definitions: dict[object, Spot] = {}  # Of what outlives a call.
         self.trace: list[tuple[str, str]] = []
         self.room = TRACE_CHARACTERS
+        self.entered: set[Spot] = set()  # The first line of each call.
+
+    def imported(self) -> None:
+        self.entered, self.trace, self.room = set(), [], TRACE_CHARACTERS
 
     def findings(self) -> dict[str, Any]:
-        arcs = [sorted(each) for each in self.arcs]
-        return {"lines": self.lines, "arcs": arcs, "pairs": list(self.pairs), "trace": self.trace}
+        return {
+            "lines": self.lines,
+            "arcs": [sorted(each) for each in self.arcs],
+            "entered": sorted(self.entered),
+            "pairs": list(self.pairs),
+            "trace": self.trace,
+        }
 
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Callable[..., Any] | None:
         file = self._numbers.get(frame.f_code.co_filename)
@@ -124,6 +136,8 @@ class _Call:
         recorder.count()
         if event == "line":
             recorder.arcs[self._file].add((self._last, line))
+            if self._last < 0:
+                recorder.entered.add((self._file, line))
             statement = self._table.get(line)
             is_repeated = line == self._last and statement and statement.is_loop
             if statement is not self._statement or is_repeated:

@@ -83,3 +83,22 @@ def test_bad_options_are_refused(assess, options, words):
     done = assess(*options)
     assert (done.status, done.out) == (2, "")
     assert words in done.err
+
+
+def test_code_that_only_the_import_runs_is_out_of_scope(cli, write):
+    write(
+        "def table():\n    return 1\n\nTABLE = table()\n\ndef model(a):\n    return a\n", "model.py"
+    )
+    done = cli("assess", write("parameters: [{name: a, choices: [x]}]"), "--no-compare", "--json")
+    assert json.loads(done.out)["mutants"] == 0
+
+
+def test_the_studies_run_together(cli):
+    studies = "--switches", "--statistics", "--strategies", "--steps", 2
+    done = cli("assess", "example:next_date", *studies, "--seeds", 1, "--mutants", 8, "--json")
+    found = json.loads(done.out)
+    assert {each["without"] for each in found["switched_off"]} == {"selectors", "singles", "errors"}
+    assert [each["name"] for each in found["strategies"]] == ["baseline", "high", "low", "even"]
+    assert found["effectiveness"]["faults"]
+    # Only frames that the selectors forbid reach it, and they make no larger suite.
+    assert [each["reach"] for each in found["missed"] if each["line"] == 25] == ["never"]

@@ -12,7 +12,8 @@ class Subject:
 
     `target` is `FILE.py:NAME` or `MODULE:NAME`, where the name is a function or `Class.method`.
     With `tests`, those pytest tests are run instead. `sources` are the files, folders or modules
-    to measure and mutate; by default, the target's own.
+    to measure and mutate; by default, the target's own. `relations` is a file of them, and
+    `reference` a correct version of the first source, on which their rates are measured.
     """
 
     target: str = ""
@@ -22,6 +23,8 @@ class Subject:
     timeout: float = 2  # Seconds for one frame.
     memory: int = 2048  # Megabytes for one process.
     jobs: int = 2
+    relations: Path | None = None
+    reference: Path | None = None
 
 
 @dataclass(frozen=True)

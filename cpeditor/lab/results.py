@@ -20,6 +20,9 @@ FAILURES: tuple[Status, ...] = ("failed", "timed out", "crashed", "import failed
 # `partly` misses a branch; `by others` is missed by the suite, but not by every frame tried.
 Reach = Literal["reached", "partly", "by others", "never"]
 
+Verdict = Literal["faulty", "possibly correct", "inconclusive"]
+METHODS = ("interlocutory", "ochiai", "jaccard", "tarantula")
+
 
 @dataclass(frozen=True)
 class Table:
@@ -75,7 +78,10 @@ class SourceFile:
 
 @dataclass(frozen=True)
 class Survivor:
-    """A mutant that the suite does not kill. `killed_by` describes another frame that does."""
+    """A mutant that the suite does not kill. `killed_by` describes another frame that does.
+
+    `flagged_by` names a relation that it breaks. With neither, no difference was seen.
+    """
 
     path: Path
     line: int
@@ -83,6 +89,51 @@ class Survivor:
     diff: str
     is_reached: bool
     killed_by: str = ""
+    flagged_by: str = ""
+
+    @property
+    def triage(self) -> str:
+        return "shown to differ" if self.killed_by or self.flagged_by else "no difference seen"
+
+
+@dataclass(frozen=True)
+class Contradiction:
+    """A run in which a relation is faulty. `traceback` is there if the relation itself raised."""
+
+    run: str
+    frame_ids: tuple[str, ...]
+    values: str
+    traceback: str = ""
+
+
+@dataclass(frozen=True)
+class RelationResult:
+    """Over a whole suite. `cases` counts the calls that each case applied to; 0 is unexercised.
+
+    `rates` are those that a probabilistic relation was judged by. `note` explains the verdict.
+    """
+
+    name: str
+    kind: str
+    verdict: Verdict
+    instances: int
+    cases: tuple[tuple[str, int], ...]
+    contradictions: tuple[Contradiction, ...] = ()
+    rates: tuple[float, float] | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A statement, and its score from 0 to 1 by each of `METHODS`."""
+
+    path: Path
+    line: int
+    text: str
+    interlocutory: float
+    ochiai: float
+    jaccard: float
+    tarantula: float
 
 
 @dataclass(frozen=True)
@@ -126,6 +177,12 @@ class Assessment:
     effectiveness: "Effectiveness | None" = None
     strategies: "tuple[StrategyResult, ...]" = ()
     warnings: tuple[Problem, ...] = ()
+    relations: tuple[RelationResult, ...] = ()
+    suspects: tuple[Suspect, ...] = ()  # The most suspicious first; none unless something failed.
+
+    @property
+    def has_faults(self) -> bool:
+        return bool(self.failures) or any(each.verdict == "faulty" for each in self.relations)
 
     @property
     def failures(self) -> list[RunResult]:

@@ -1,8 +1,10 @@
 """What the template needs for its section on an assessment."""
 
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
-from cpeditor.lab.results import Assessment
+from cpeditor.lab.results import Assessment, Survivor
 from cpeditor.lab.tables import criteria_table, study_tables, summary
 from cpeditor.views.assessment import REACH_MEANINGS, why_alive
 
@@ -16,6 +18,9 @@ def section_of(assessment: Assessment) -> dict[str, object]:
         "summary": summary(assessment),
         "warnings": assessment.warnings,
         "failures": assessment.failures,
+        "relations": None,
+        "suspects": None,
+        "contradicted": [each for each in assessment.relations if each.contradictions],
         "criteria": criteria_table(assessment) if assessment.criteria else None,
         "studies": study_tables(assessment),
         "missed": [
@@ -23,5 +28,24 @@ def section_of(assessment: Assessment) -> dict[str, object]:
             for name, line in lines
             if line.reach and line.reach != "reached"
         ],
-        "survivors": [(mutant, why_alive(mutant)) for mutant in assessment.survivors],
+        "survivors": triaged(assessment.survivors),
+        "triage": triage_counts(assessment.survivors),
     }
+
+
+def triaged(survivors: Sequence[Survivor]) -> list[tuple[Survivor, str]]:
+    """Each with its reason. Those shown to differ come first: they are gaps in the suite."""
+    ordered = sorted(survivors, key=lambda each: not (each.killed_by or each.flagged_by))
+    return [(each, _reason(each)) for each in ordered]
+
+
+def triage_counts(survivors: Sequence[Survivor]) -> str:
+    counts = Counter(each.triage for each, _ in triaged(survivors))
+    return " ".join(f"{triage.capitalize()}: {count:,}." for triage, count in counts.items())
+
+
+def _reason(mutant: Survivor) -> str:
+    if not mutant.flagged_by:
+        return why_alive(mutant)
+    flagged = f"A relation flags it: {mutant.flagged_by}"
+    return f"{flagged}. {why_alive(mutant)}" if mutant.killed_by else flagged

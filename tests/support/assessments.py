@@ -1,16 +1,20 @@
 """An assessment with one of everything, and markup wherever a user's text can be."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from cpeditor.lab.request import Subject
 from cpeditor.lab.results import (
     Assessment,
+    Contradiction,
     CriterionResult,
+    RelationResult,
     RunResult,
     Score,
     SourceFile,
     SourceLine,
     Survivor,
+    Suspect,
 )
 
 MARKUP = "<u>&amp;</u>"
@@ -44,3 +48,27 @@ def made_up(suite):
         set_aside=(Survivor(path, 2, "loop", "-if x:\n+while x:\n", True),),
         criteria=tuple(criteria),
     )
+
+
+def with_a_fault(suite):
+    """Relations of every verdict, suspects that tie, and survivors of every triage."""
+    plain = made_up(suite)
+    (killed,), path = plain.survivors, plain.sources[0].path
+    contradictions = (
+        Contradiction(suite[0].id, (suite[0].id,), f"mid = {MARKUP}"),
+        Contradiction(suite[1].id, (suite[1].id,), "mid = 4", f"Traceback\nKeyError: {MARKUP}"),
+    )
+    cases = (("left", 3), (f"right {MARKUP}", 0))
+    relations = (
+        RelationResult("sound", "metamorphic", "possibly correct", 1200, (("any", 1200),)),
+        RelationResult(MARKUP, "interlocutory", "faulty", 3, cases, contradictions, note=MARKUP),
+        RelationResult("idle", "probabilistic", "inconclusive", 0, (("rare", 0),)),
+    )
+    suspects = (
+        Suspect(path, 2, "    if x:", 0.9, 0.2, 0.1, 0),
+        Suspect(path, 9, f"    return '{MARKUP}'", 0.9, 0, 0.1, 0),
+        Suspect(path, 3, "        return 1", 0.4, 0.7, 0.5, 0),
+    )
+    unseen = replace(killed, killed_by="")
+    survivors = (unseen, killed, replace(unseen, flagged_by=MARKUP))
+    return replace(plain, relations=relations, suspects=suspects, survivors=survivors)

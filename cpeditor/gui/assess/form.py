@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDoubleSpinBox,
     QGridLayout,
+    QHBoxLayout,
     QLineEdit,
     QPushButton,
     QSpinBox,
@@ -34,6 +35,9 @@ class _More(QWidget):
         self.mutants = QSpinBox(maximum=100_000, singleStep=50)
         self.seeds = QSpinBox(minimum=1, maximum=100)
         self.steps = QSpinBox(minimum=2, maximum=100)
+        self.reference = _field("Reference", "A correct version of the first source")
+        self.reference.setToolTip("The rates of probabilistic relations are measured on it")
+        self.reference_button = _browser(self.reference, "reference")
         self.compare = QCheckBox("Compare criteria")
         self.switches = QCheckBox("Also without selectors, Single and Error")
         self.statistics = QCheckBox("Test effectiveness statistically")
@@ -58,7 +62,12 @@ class _More(QWidget):
         ticks = QGridLayout()
         for number, box in enumerate(boxes):
             ticks.addWidget(box, *divmod(number, 2))
-        grid.addLayout(ticks, 2, 0, 1, 6)
+        reference = QHBoxLayout()
+        reference.addWidget(self.reference)
+        reference.addWidget(self.reference_button)
+        grid.addWidget(label("Reference"), 2, 0)
+        grid.addLayout(reference, 2, 1, 1, 5)
+        grid.addLayout(ticks, 3, 0, 1, 6)
 
 
 class SubjectForm(QWidget):
@@ -77,8 +86,9 @@ class SubjectForm(QWidget):
         self.sources = _field("Sources", "")
         self.sources.setToolTip("The files, folders or modules to measure and mutate, with commas")
         self.python = _field("Python interpreter", "Default")
-        self.python_button = QPushButton("Browse…")
-        self.python_button.setAccessibleName("Browse for the interpreter")
+        self.python_button = _browser(self.python, "interpreter", is_python=False)
+        self.relations = _field("Relations", "A Python file of relations to check (optional)")
+        self.relations_button = _browser(self.relations, "relations")
         self.more_button = QToolButton(autoRaise=True)
         self.more_button.setText("More")
         self.more_button.setCheckable(True)
@@ -93,16 +103,19 @@ class SubjectForm(QWidget):
         grid.addWidget(self.browse_button, 0, 4)
         grid.addWidget(run_button, 0, 5)
         second = (label("Sources"), self.sources, label("Python"), self.python, self.python_button)
-        for column, widget in enumerate((*second, self.more_button)):
+        for column, widget in enumerate(second):
             grid.addWidget(widget, 1, column)
-        grid.addWidget(self.more, 2, 0, 1, 6)
+        grid.addWidget(label("Relations"), 2, 0)
+        grid.addWidget(self.relations, 2, 1, 1, 3)
+        grid.addWidget(self.relations_button, 2, 4)
+        grid.addWidget(self.more_button, 2, 5)
+        grid.addWidget(self.more, 3, 0, 1, 6)
         grid.setColumnStretch(1, 3)
         grid.setColumnStretch(3, 2)
 
         self.kind.currentIndexChanged.connect(self._arrange)
         self.more_button.toggled.connect(self._arrange)
         self.browse_button.clicked.connect(self._browse)
-        self.python_button.clicked.connect(self._browse_for_python)
         self._arrange()
 
     @property
@@ -111,17 +124,19 @@ class SubjectForm(QWidget):
 
     def subject(self) -> Subject:
         file, colon, name = self.target.text().strip().rpartition(":")
-        tests, more = self.tests.text().strip(), self.more
+        more = self.more
         sources = filter(None, map(str.strip, self.sources.text().split(",")))
         python = self.python.text().strip()
         return Subject(
             target="" if self.runs_tests else self._located(file) + colon + name,
-            tests=Path(self._located(tests)) if self.runs_tests and tests else None,
+            tests=self._path_in(self.tests) if self.runs_tests else None,
             sources=tuple(map(self._located, sources)),
             python=python if Path(python).name == python else self._located(python),
             timeout=more.timeout.value(),
             memory=more.memory.value(),
             jobs=more.jobs.value(),
+            relations=self._path_in(self.relations),
+            reference=self._path_in(more.reference),
         )
 
     def plan(self) -> Plan:
@@ -140,6 +155,7 @@ class SubjectForm(QWidget):
         self._model_path = model.path
         usual = {**vars(Subject()), **vars(Plan()), "kind": 0, "tests": "", "sources": ""}
         usual["target"] = Path(default_target(model)).name  # It is in the model's folder.
+        usual["relations"], usual["reference"] = "", ""
         stored = QSettings().value(self._key) if model.path else None
         values = {**usual, **stored} if isinstance(stored, dict) else usual
         for name, field in self._fields().items():
@@ -158,10 +174,15 @@ class SubjectForm(QWidget):
         return f"assessing/{hashlib.sha256(bytes(self._model_path.resolve())).hexdigest()}"
 
     def _fields(self) -> dict[str, QWidget]:
-        own = {n: getattr(self, n) for n in ("kind", "target", "tests", "sources", "python")}
-        names = ("timeout", "memory", "jobs", "mutants", "seeds", "steps")
+        main = ("kind", "target", "tests", "sources", "python", "relations")
+        own = {name: getattr(self, name) for name in main}
+        names = ("timeout", "memory", "jobs", "mutants", "seeds", "steps", "reference")
         boxes = ("compare", "switches", "statistics", "strategies")
         return {**own, **{name: getattr(self.more, name) for name in (*names, *boxes)}}
+
+    def _path_in(self, field: QLineEdit) -> Path | None:
+        text = field.text().strip()
+        return Path(self._located(text)) if text else None
 
     def _located(self, text: str) -> str:
         """Anything that is no file or folder there, such as a module's name, stays as typed."""
@@ -194,16 +215,21 @@ class SubjectForm(QWidget):
         self.target.setFocus()
         self.target.cursorBackward(True, len(path.stem))  # A guess, ready to be typed over.
 
-    def _browse_for_python(self) -> None:
-        dialogs.choose_file_to_open(
-            self, "Choose the Interpreter", {}, lambda path: self.python.setText(str(path))
-        )
-
 
 def _field(name: str, hint: str) -> QLineEdit:
     field = QLineEdit(placeholderText=hint)
     field.setAccessibleName(name)
     return field
+
+
+def _browser(field: QLineEdit, what: str, *, is_python: bool = True) -> QPushButton:
+    button = QPushButton("Browse…")
+    button.setAccessibleName(f"Browse for the {what}")
+    title, kinds = f"Choose the {what.capitalize()}", _PYTHON_FILES if is_python else {}
+    button.clicked.connect(
+        lambda: dialogs.choose_file_to_open(field, title, kinds, lambda p: field.setText(str(p)))
+    )
+    return button
 
 
 def _value_property(field: QWidget) -> str:

@@ -4,15 +4,16 @@ from cpeditor.base.problems import counted
 from cpeditor.gui.assess.page import CodeBox, Page, Row, RowView
 from cpeditor.gui.kit.widgets import label
 from cpeditor.lab.results import Assessment, Survivor
-from cpeditor.views.assessment import SET_ASIDE, why_alive
+from cpeditor.report.assessment import triage_counts, triaged
+from cpeditor.views.assessment import SET_ASIDE
 
 
 class MutantsPage(Page):
     def __init__(self) -> None:
         super().__init__()
-        self._mutants: list[tuple[Survivor, str]] = []
+        self._mutants: list[tuple[Survivor, str, str]] = []
         self.note = label(dim=True, wrap=True)
-        self.list = RowView("Surviving mutants", ("Place", "Operator", "Why it is listed"))
+        self.list = RowView("Surviving mutants", ("Place", "Operator", "Triage", "Why"))
         self.diff = CodeBox("Change", "", is_diff=True)
         self.body.addWidget(self.note)
         self.split(self.list, self.diff)
@@ -20,15 +21,19 @@ class MutantsPage(Page):
 
     def present(self, assessment: Assessment) -> bool:
         survivors, aside = assessment.survivors, assessment.set_aside
-        self._mutants = [(each, why_alive(each)) for each in survivors]
-        self._mutants += [(each, SET_ASIDE) for each in aside]
+        self._mutants = [(each, each.triage, why) for each, why in triaged(survivors)]
+        self._mutants += [(each, "set aside", SET_ASIDE) for each in aside]
         self.note.setText(
             f"Each mutant is the code with one small fault. The suite misses {len(survivors):,} of "
             f"{counted(assessment.mutants, 'mutant')}."
+            + (f" {triage_counts(survivors)}" if survivors else "")
             + (f" Set aside, and not counted: {len(aside):,}." if aside else "")
         )
         self.list.show_rows(
-            [Row((f"{m.path.name}:{m.line}", m.operator, why)) for m, why in self._mutants]
+            [
+                Row((f"{mutant.path.name}:{mutant.line}", mutant.operator, triage, why))
+                for mutant, triage, why in self._mutants
+            ]
         )
         self.diff.clear()
         self.list.go_to(0)
@@ -36,5 +41,5 @@ class MutantsPage(Page):
 
     def _show_diff(self) -> None:
         if (row := self.list.currentIndex().row()) >= 0:
-            mutant, why = self._mutants[row]
+            mutant, _, why = self._mutants[row]
             self.diff.setPlainText(f"{mutant.diff.rstrip()}\n\n{why}")

@@ -1,6 +1,6 @@
 """What the pages of results are built from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QObject, Qt
@@ -14,6 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QPlainTextEdit, QSplitter, QTreeView, QVBoxLayout, QWidget
 
+from cpeditor.gui.document import Document
 from cpeditor.gui.kit.indexes import ROOT, Index
 from cpeditor.gui.kit.theme import Tone
 from cpeditor.gui.kit.widgets import tooltip
@@ -35,11 +36,11 @@ class Page(QWidget):
         """False if there is nothing to show, which hides the page."""
         raise NotImplementedError
 
-    def split(self, upper: QWidget, lower: QWidget) -> None:
+    def split(self, upper: QWidget, lower: QWidget, upper_share: float = 0.65) -> None:
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         splitter.addWidget(upper)
         splitter.addWidget(lower)
-        splitter.setSizes([650, 350])
+        splitter.setSizes([round(1000 * upper_share), round(1000 * (1 - upper_share))])
         self.body.addWidget(splitter, stretch=1)
 
 
@@ -149,6 +150,11 @@ class _DiffColours(QSyntaxHighlighter):
             look.setForeground(tone.color())
             look.setBackground(tone.color(0.12))
             self.setFormat(0, self.currentBlock().length(), look)
+
+
+def select_frames(document: Document, frame_ids: Iterable[str]) -> None:
+    ids = set(frame_ids)
+    document.select_frames(n for n, frame in enumerate(document.suite or ()) if frame.id in ids)
 
 
 def shade_colour(tone: Tone, strength: float) -> QColor:

@@ -13,8 +13,10 @@ from cpeditor.gui.assess.findings import CriteriaPage, StudiesPage, WarningsPage
 from cpeditor.gui.assess.form import SubjectForm
 from cpeditor.gui.assess.mutants import MutantsPage
 from cpeditor.gui.assess.page import Page
+from cpeditor.gui.assess.relations import RelationsPage
 from cpeditor.gui.assess.runs import RunsPage
 from cpeditor.gui.assess.source import SourcePage
+from cpeditor.gui.assess.suspects import SuspectsPage
 from cpeditor.gui.document import Document, State
 from cpeditor.gui.frames.progress import ProgressStrip
 from cpeditor.gui.kit import dialogs
@@ -57,9 +59,12 @@ class AssessPanel(QWidget):
             action(self, "Save JSON…", self._choose_file, icon="content-save-outline")
         )
         self.runs, self.source, self.mutants = RunsPage(document), SourcePage(), MutantsPage()
+        self.relations, self.suspects = RelationsPage(document), SuspectsPage()
         self.criteria, self.studies = CriteriaPage(), StudiesPage()
         self.pages: dict[str, Page] = {
             "Frames": self.runs,
+            "Relations": self.relations,
+            "Suspects": self.suspects,
             "Source": self.source,
             "Mutants": self.mutants,
             "Criteria": self.criteria,
@@ -146,6 +151,8 @@ class AssessPanel(QWidget):
         self.summary.setText(summary(assessment))
         for number, page in enumerate(self.pages.values()):
             self.tabs.setTabVisible(number, page.present(assessment))
+        if any(relation.verdict == "faulty" for relation in assessment.relations):
+            self.tabs.setCurrentWidget(self.relations)
 
     def _choose_file(self) -> None:
         assessment, source = self._document.assessment, self._document.model.path

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel
 
-from cpeditor.gui.assess.page import CodeBox, Page, Row, RowView
+from cpeditor.gui.assess.page import CodeBox, Page, Row, RowView, select_frames
 from cpeditor.gui.document import Document
 from cpeditor.gui.kit.theme import Tone
 from cpeditor.lab.results import FAILURES, Assessment, RunResult
@@ -35,9 +35,8 @@ class RunsPage(Page):
         runs = [self._runs[row.row()] for row in self.list.selectionModel().selectedRows()]
         self.output.setPlainText(_account(runs[0]) if runs else "")
         if not self._is_in_step:
-            ids, suite = {each for run in runs for each in run.frame_ids}, self._document.suite
             self._is_in_step = True
-            self._document.select_frames(n for n, f in enumerate(suite or ()) if f.id in ids)
+            select_frames(self._document, (each for run in runs for each in run.frame_ids))
             self._is_in_step = False
 
     def _follow_document(self) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -53,6 +54,7 @@ class SourceView(QWidget):
     def __init__(self, measure: str, legend: Mapping[Shade, str], next_text: str) -> None:
         super().__init__()
         self._stops: list[int] = []
+        self._places: dict[tuple[Path, str], int] = {}
         self._meanings = legend
         self.list = RowView("Source", ("Line", measure, "Code"), [0], has_code=True)
         self.next_button = QPushButton(next_text)
@@ -68,10 +70,14 @@ class SourceView(QWidget):
         self.next_button.clicked.connect(self._go_to_next)
 
     def show_files(self, files: Sequence[SourceFile], shading: Shading) -> None:
-        rows = [each for file in files for each in self._rows(file, shading)]
-        self._stops = [number for number, (_, is_stop) in enumerate(rows) if is_stop]
-        self.list.show_rows([row for row, _ in rows])
+        rows = [(file.path, *each) for file in files for each in self._rows(file, shading)]
+        self._stops = [number for number, (_, _, is_stop) in enumerate(rows) if is_stop]
+        self._places = {(path, row.cells[0]): n for n, (path, row, _) in enumerate(rows)}
+        self.list.show_rows([row for _, row, _ in rows])
         self.next_button.setEnabled(bool(self._stops))
+
+    def go_to(self, path: Path, line: int) -> None:
+        self.list.go_to(self._places.get((path, str(line)), -1))
 
     def _rows(self, file: SourceFile, shading: Shading) -> Iterator[tuple[Row, bool]]:
         yield Row(("", "", f"── {file.path.name} ──"), Tone.ACCENT, tip=str(file.path)), False

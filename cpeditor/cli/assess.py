@@ -39,6 +39,12 @@ def command(
         list[str] | None,
         _option("--source", "PATH", "A file, folder or module to measure and mutate; repeatable."),
     ] = None,
+    relations: Annotated[
+        Path | None, _option("--relations", "FILE", "Check these relations in every run.")
+    ] = None,
+    reference: Annotated[
+        Path | None, _option("--reference", "FILE", "Correct code to measure their rates on.")
+    ] = None,
     python: Annotated[str, _option("--python", "PROGRAM", "The interpreter for the code.")] = "",
     suite: Annotated[
         Path | None, _option("--suite", "SUITE", "Assess these frames, not new ones.")
@@ -79,7 +85,9 @@ def command(
         raise UsageError(Problem(cause, "Leave out one of them."))
     if report:
         check_destination(report, model, suite)
-    subject = Subject(target, tests, tuple(sources or ()), python, timeout, memory, jobs)
+    subject = Subject(
+        target, tests, tuple(sources or ()), python, timeout, memory, jobs, relations, reference
+    )
     plan = Plan(not no_compare, seeds, mutants, switches, statistics, strategies, steps)
 
     def work(task: Task) -> tuple["Model", "Assessment"]:
@@ -105,7 +113,7 @@ def command(
         emit_lines(assessment_lines(found))
     if report:
         _write_report(opened, found, report)
-    raise Exit(FINDINGS if found.failures else 0)
+    raise Exit(FINDINGS if found.has_faults else 0)
 
 
 def _write_report(model: "Model", found: "Assessment", path: Path) -> None:

@@ -5,9 +5,16 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from cpeditor.lab.results import Assessment, Survivor, Table
-from cpeditor.lab.tables import criteria_table, study_tables, summary
+from cpeditor.lab.tables import (
+    criteria_table,
+    relations_table,
+    study_tables,
+    summary,
+    suspects_table,
+)
 
 _MOST_SHOWN = 10
+_CONTRADICTIONS_SHOWN = 2  # Of each relation.
 _WIDTH = 100
 
 
@@ -22,6 +29,19 @@ def _paragraphs(found: Assessment) -> Iterator[str]:
     yield textwrap.fill(summary(found), _WIDTH)
     failures = [f"{run.name} {run.status}: {run.detail}" for run in found.failures]
     yield from _section("Failures", failures)
+    contradictions = [
+        "\n".join(
+            filter(
+                None,
+                [f"{relation.name}, in {each.run}", _inset(each.values), _inset(each.traceback)],
+            )
+        )
+        for relation in found.relations
+        for each in relation.contradictions[:_CONTRADICTIONS_SHOWN]
+    ]
+    yield from _section("Contradictions", contradictions)
+    for table in (relations_table(found), suspects_table(found)):
+        yield from _table(table) if table.rows else ()
     missed = [
         f"{source.path.name}:{line.number}: {line.note}\n    {line.text.strip()}"
         for source in found.sources
@@ -29,8 +49,9 @@ def _paragraphs(found: Assessment) -> Iterator[str]:
         if line.note
     ]
     yield from _section("Code that the suite misses", missed)
-    survivors = _most_telling_first(found.survivors)
-    yield from _section("Surviving mutants", list(map(_mutant, survivors)))
+    for triage in ("shown to differ", "no difference seen"):
+        survivors = _interleaved([each for each in found.survivors if each.triage == triage])
+        yield from _section(f"Surviving mutants: {triage}", list(map(_mutant, survivors)))
     yield from _section(
         "Mutants set aside for hanging or crashing", [*map(_mutant, found.set_aside)]
     )
@@ -38,16 +59,21 @@ def _paragraphs(found: Assessment) -> Iterator[str]:
         yield from _table(table) if table.rows or table.title != "Criteria" else ()
 
 
-def _most_telling_first(survivors: Sequence[Survivor]) -> list[Survivor]:
-    """One from each line in turn; first those that another frame kills, as they surely differ."""
+def _interleaved(survivors: Sequence[Survivor]) -> list[Survivor]:
+    """One from each line in turn."""
     by_line: dict[object, list[Survivor]] = {}
-    for each in sorted(survivors, key=lambda each: not each.killed_by):
+    for each in survivors:
         by_line.setdefault((each.path, each.line), []).append(each)
     return [each for turn in zip_longest(*by_line.values()) for each in turn if each]
 
 
+def _inset(text: str) -> str:
+    return textwrap.indent(text, "    ")
+
+
 def _mutant(mutant: Survivor) -> str:
     fate = f"; {mutant.killed_by} would kill it" if mutant.killed_by else ""
+    fate += f"; it breaks {mutant.flagged_by!r}" if mutant.flagged_by else ""
     changed = [line for line in mutant.diff.split("\n") if line.startswith(("-", "+"))]
     diff = "".join(f"\n    {line[0]} {line[1:].strip()}" for line in changed)
     return f"{mutant.path.name}:{mutant.line}: {mutant.operator}{fate}{diff}"
@@ -67,4 +93,4 @@ def _table(table: Table) -> Iterator[str]:
     yield f"\n{table.title}"
     for row in rows:
         yield "  " + "  ".join(map(str.ljust, row, widths)).rstrip()
-    yield textwrap.indent(textwrap.fill(table.note, _WIDTH - 2), "  ")
+    yield from (f"  {line}" for line in textwrap.wrap(table.note, _WIDTH - 2))

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from cpeditor.lab.results import Assessment, CriterionResult, Score, Survivor
+from cpeditor.lab.results import METHODS, Assessment, CriterionResult, Score, Survivor
 
 
 def assessment_json(found: Assessment) -> dict[str, object]:
@@ -18,6 +18,23 @@ def assessment_json(found: Assessment) -> dict[str, object]:
                 **_score(run.score),
             }
             for run in found.runs
+        ],
+        "relations": [
+            {
+                "name": each.name,
+                "kind": each.kind,
+                "verdict": each.verdict,
+                "instances": each.instances,
+                "cases": dict(each.cases),
+                "contradictions": list(map(asdict, each.contradictions)),
+                "rates": each.rates,
+                "note": each.note,
+            }
+            for each in found.relations
+        ],
+        "suspects": [
+            {"file": str(each.path), "line": each.line, **{m: getattr(each, m) for m in METHODS}}
+            for each in found.suspects
         ],
         "missed": [
             {"file": str(source.path), "line": line.number, "reach": line.reach, "note": line.note}
@@ -73,4 +90,6 @@ def _survivor(mutant: Survivor) -> dict[str, object]:
         "diff": mutant.diff,
         "reached": mutant.is_reached,
         "killed_by": mutant.killed_by or None,
+        "flagged_by": mutant.flagged_by or None,
+        "triage": mutant.triage,
     }

@@ -12,6 +12,7 @@ from cpeditor.base.problems import Problem, UsageError
 from cpeditor.base.task import Task
 from cpeditor.lab.process import Lost, Process, interpreter
 from cpeditor.lab.request import Subject
+from cpeditor.lab.sightings import Declared, Sighting
 from cpeditor.model.suite import Frame
 
 Reply = dict[str, Any]
@@ -20,6 +21,7 @@ _Result = TypeVar("_Result")
 
 _IMPORT_SECONDS = 20
 _GRACE_SECONDS = 0.5  # The worker ends most overruns itself, and keeps what they covered.
+_WATCHING_FACTOR = 2  # For copying values, further calls and the relations themselves.
 # Once so many cases have timed out, the rest get only a multiple of what finished ones needed.
 _MOST_HANGS, _HURRIED_FACTOR, _LEAST_HURRIED_SECONDS = 6, 10, 0.15
 
@@ -41,6 +43,7 @@ class Runner:
             "sources": subject.sources,
             "tests": str(subject.tests or ""),
             "model": str(model.resolve()) if model else "",
+            "relations": str(subject.relations or ""),
             "memory": subject.memory,
             "patience": self._patience,
             "cases": [list(map(_fields, frames)) for frames in cases],
@@ -49,6 +52,7 @@ class Runner:
         self._idle: list[Process] = []
         self._lock, self._is_closed = threading.Lock(), False
         self.files: list[Path] = []
+        self.declared: list[Declared] = []
         self.start: tuple[int, str] | None = None
         self.failure, self._has_imported = "", False
         self.timeout, self.hurried = subject.timeout, 0
@@ -118,12 +122,35 @@ class Runner:
                 break
         return replies
 
+    def watch(
+        self, cases: Sequence[int], mutant: tuple[int, str] | None = None, salt: int = 0
+    ) -> list[Reply]:
+        """A `sighting` for each case. Once a few have not finished, the rest are not tried."""
+        replies: list[Reply] = []
+        seconds, losses = _WATCHING_FACTOR * self.timeout, 0
+        while (done := len(replies)) < len(cases) and self._has_imported and losses < _MOST_HANGS:
+            for reply in self._ordered(
+                cases[done:], seconds, None, mutant, is_watched=True, salt=salt
+            ):
+                replies.append(reply)
+                losses += reply["overran"] or "sighting" not in reply
+                if losses >= _MOST_HANGS:
+                    break
+            if len(replies) == done:
+                break
+        replies += [_unanswered("skipped", "It was not run.") for _ in cases[len(replies) :]]
+        for reply in replies:
+            seen = reply.get("sighting")
+            reply["sighting"] = Sighting.read(seen) if seen else Sighting((), {}, reply["detail"])
+        return replies
+
     def _ordered(
         self,
         cases: Sequence[int],
         seconds: float,
         most_lines: Sequence[int] | None = None,
         mutant: tuple[int, str] | None = None,
+        **more: Any,
     ) -> Iterator[Reply]:
         """One process's replies, until it is lost. None for a mutant that does not compile."""
         self._task.check()
@@ -131,6 +158,7 @@ class Runner:
         limits = None if most_lines is None else list(most_lines)
         process.send(
             {"cases": list(cases), "seconds": seconds, "most_lines": limits, "mutant": mutant}
+            | more
         )
         started = time.monotonic()
         try:
@@ -171,7 +199,9 @@ class Runner:
             found = _unrefused(process.receive(self._patience))
             self.files = list(map(Path, found["files"]))
             self.start = found["start"] and tuple(found["start"])
-            self.failure = _unrefused(process.receive(self._patience + _GRACE_SECONDS))["failure"]
+            ready = _unrefused(process.receive(self._patience + _GRACE_SECONDS))
+            self.failure = ready["failure"]
+            self.declared = list(map(Declared.read, ready["declared"]))
         except Lost as lost:
             self.failure = lost.args[1]
         finally:
@@ -187,7 +217,9 @@ class Runner:
 
 def _unrefused(reply: Reply) -> Reply:
     if "refusal" in reply:
-        raise UsageError(Problem(*reply["refusal"]))
+        cause, fix, *place = reply["refusal"]
+        file, line = place or (None, None)
+        raise UsageError(Problem(cause, fix, file=file and Path(file), line=line))
     return reply
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from cpeditor.base.problems import counted, listed
-from cpeditor.lab.results import Assessment, CriterionResult, Table
+from cpeditor.lab.results import METHODS, Assessment, CriterionResult, Table
 
 _SCORES = ("Frames", "Statements", "Branches", "Def-use pairs", "Mutants killed")
 _SWITCHED_OFF = {"selectors": "selectors", "singles": "Single marks", "errors": "Error marks"}
@@ -36,7 +36,32 @@ def summary(found: Assessment) -> str:
         text += (
             f" The score leaves out {counted(len(found.set_aside), 'mutant')} that hung or crashed."
         )
+    if found.relations:
+        verdicts = Counter(each.verdict for each in found.relations)
+        text += f" Relations: {listed(f'{n:,} {verdict}' for verdict, n in verdicts.items())}."
     return text
+
+
+def relations_table(found: Assessment) -> Table:
+    rows = tuple((r.name, r.kind, r.verdict, f"{r.instances:,}") for r in found.relations)
+    notes = [f"{r.name}: {r.note}" for r in found.relations if r.note and r.kind == "probabilistic"]
+    for relation in found.relations:
+        if unused := [case for case, count in relation.cases if not count]:
+            notes.append(f"{relation.name}: the suite never exercised {listed(unused)}.")
+    return Table("Relations", ("Relation", "Kind", "Verdict", "Calls"), rows, " ".join(notes))
+
+
+def suspects_table(found: Assessment, most: int = 10) -> Table:
+    rows = tuple(
+        (
+            f"{each.path.name}:{each.line}",
+            *(f"{getattr(each, method):.2f}" for method in METHODS),
+            each.text.strip(),
+        )
+        for each in found.suspects[:most]
+    )
+    note = "The last three methods see only outputs, so they score 0 where every output is right."
+    return Table("Suspects", ("Line", *map(str.capitalize, METHODS), "Code"), rows, note)
 
 
 def percent(share: float | None) -> str:

@@ -38,7 +38,7 @@ class Trial:
         self._warn_of_unfinished()
         arcs = [reply.get("arcs", ()) for reply in self.replies]
         self.files = paths = runner.files if not runner.failure else []
-        texts = list(map(_source, paths))
+        self.texts = texts = list(map(source_text, paths))
         ran = any(map(any, arcs))
         entered = {tuple(spot) for reply in self.replies for spot in reply.get("entered", ())}
         try:
@@ -175,7 +175,7 @@ class Trial:
         self.warnings.append(Problem(cause, fix, "warning"))
 
 
-def _source(path: Path) -> str:
+def source_text(path: Path) -> str:
     if path.stat().st_size > limits.SOURCE_BYTES:
         cause = f"The file is over the limit of {limits.SOURCE_BYTES // 2**20} MB for source."
         raise UsageError(Problem(cause, "Leave it out of the sources.", file=path))

@@ -14,7 +14,7 @@ from typing import Any
 from .describing import described, place_of, raised
 from .expectations import judged
 from .loading import Code, Refusal
-from .running import KEPT_CHARACTERS, Frame, Order, Output, Reply, seed_for, tidied
+from .running import KEPT_CHARACTERS, Frame, Order, Output, Reply, findings, tidied
 from .tracer import Meter, Overrun
 
 _MOST_YIELDS = 10_000
@@ -65,7 +65,7 @@ class FunctionDriver:
         for position, case in enumerate(order.cases):
             tracer, output = order.tracer(self._code.files, position), Output()
             status, detail, place, results = "import failed", "", "", list[str]()
-            seed_for(self._cases[case])
+            order.seed(self._cases[case])
             try:
                 with tidied(), output.capturing(), tracer.running():
                     function = self._function()
@@ -82,10 +82,10 @@ class FunctionDriver:
                 status, detail = "timed out", f"Still running after {order.seconds:g} s{place}"
             everything = "\0".join([status, *results, str(output.checksum)])
             message = {"result": hashlib.sha256(everything.encode(errors="replace")).hexdigest()}
-            message["status"] = status
+            message |= {"status": status, **findings(tracer)}
             if order.mutant is None:
                 message |= {"detail": detail[:KEPT_CHARACTERS]}
-                message |= {"output": output.start.decode(errors="replace"), **tracer.findings()}
+                message |= {"output": output.start.decode(errors="replace")}
             reply(message)
 
     def _function(self) -> Callable[..., Any]:

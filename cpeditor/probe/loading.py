@@ -24,7 +24,7 @@ _INSTALLED = tuple(
 
 
 class Refusal(Exception):
-    """A cause and a fix: the request names something that is not there."""
+    """A cause and a fix, and maybe a file and line: the request cannot be met."""
 
 
 class Code:

@@ -14,7 +14,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
+from .judging import sighting
+from .rulebook import Rulebook
 from .tracer import Meter, Recorder
+from .watching import Watcher
 
 KEPT_CHARACTERS = 2_000
 
@@ -44,14 +47,28 @@ class Order:
     seconds: float
     most_lines: list[int] | None = None
     mutant: tuple[int, str] | None = None
+    is_watched: bool = False
+    salt: int = 0  # For other random numbers.
+    rulebook: Rulebook | None = None
     tracers: list[Meter] = field(default_factory=list)  # Just the latest.
 
     def tracer(self, files: list[str], position: int) -> Meter:
-        if self.most_lines is None:
+        if self.is_watched and self.rulebook:
+            texts = {files[self.mutant[0]]: self.mutant[1]} if self.mutant else {}
+            self.tracers[:] = [Watcher(files, self.seconds, float("inf"), self.rulebook, texts)]
+        elif self.most_lines is None:
             self.tracers[:] = [Recorder(files, self.seconds)]
         else:
             self.tracers[:] = [Meter(files, self.seconds, self.most_lines[position])]
         return self.tracers[0]
+
+    def seed(self, frames: list[dict[str, Any]]) -> None:
+        """Randomised code does the same for the same frames, in the original and in a mutant."""
+        random.seed(zlib.crc32(frames[0]["id"].encode()) + (self.salt << 32))
+
+
+def findings(tracer: Meter) -> dict[str, Any]:
+    return {"sighting": sighting(tracer)} if isinstance(tracer, Watcher) else tracer.findings()
 
 
 class Driver(Protocol):
@@ -92,11 +109,6 @@ class Output(io.RawIOBase):
             yield
         finally:
             sys.stdout, sys.stderr = before
-
-
-def seed_for(frames: list[dict[str, Any]]) -> None:
-    """Randomised code does the same for the same frames, in the original and in each mutant."""
-    random.seed(zlib.crc32(frames[0]["id"].encode()))
 
 
 @contextmanager

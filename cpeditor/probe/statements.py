@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 _SCOPES = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp, ast.Lambda)
@@ -23,8 +25,15 @@ class Statement(NamedTuple):
     is_condition: bool
     encloses: range = range(0)
     is_loop: bool = False
+    alters: tuple[str, ...] = ()  # What it assigns to an item of.
 
 
+@cache
+def statements_in(path: str) -> dict[int, Statement]:
+    return statements_of(Path(path).read_bytes())
+
+
+@lru_cache(maxsize=4)
 def statements_of(source: bytes | str) -> dict[int, Statement]:
     """By each line that it spans. Statements that share a line count as one."""
     table: dict[int, Statement] = {}
@@ -44,6 +53,7 @@ def statements_of(source: bytes | str) -> dict[int, Statement]:
         if other := table.get(first):
             first, reads, writes = other.line, other.reads + reads, other.writes + writes
             statement = Statement(first, reads, writes, None, False, is_loop=other.is_loop)
+        statement = statement._replace(alters=(*(other.alters if other else ()), *_altered(parts)))
         table.update(dict.fromkeys(range(first, last + 1), statement))
     return table
 
@@ -58,6 +68,12 @@ def _own_parts(node: ast.stmt) -> Sequence[ast.AST]:
     if isinstance(node, ast.Match):
         return [node.subject]
     return [] if hasattr(node, "body") else [node]
+
+
+def _altered(parts: Sequence[ast.AST]) -> Iterator[str]:
+    for node in (node for part in parts for node in ast.walk(part)):
+        if isinstance(node, ast.Subscript) and not isinstance(node.ctx, ast.Load):
+            yield ast.unparse(node).partition("[")[0]
 
 
 def _names(parts: Sequence[ast.AST]) -> tuple[tuple[str, ...], tuple[str, ...]]:

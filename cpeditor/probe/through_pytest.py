@@ -11,7 +11,7 @@ from typing import Any
 import pytest
 
 from .loading import Code, Refusal
-from .running import KEPT_CHARACTERS, Frame, Order, Output, Reply, seed_for, tidied
+from .running import KEPT_CHARACTERS, Frame, Order, Output, Reply, findings, tidied
 
 _OPTIONS = ["-p", "no:cpeditor", "-p", "no:cacheprovider", "-q", "--tb=line", "--color=no"]
 
@@ -128,19 +128,19 @@ class _Session:
         following = dict(zip(session.items, [*session.items[1:], None], strict=True))
         for position, case in enumerate(self._order.cases):
             tracer, self._reports = self._order.tracer(self._driver.code.files, position), []
-            seed_for(self._driver.cases[case])
+            self._order.seed(self._driver.cases[case])
             for item in self.items.get(position, ()):
                 if not tracer.overran:
                     with tracer.running():
                         item.ihook.pytest_runtest_protocol(item=item, nextitem=following[item])
-            self._reply(self._message(tracer.findings(), tracer.overran))
+            self._reply(self._message(findings(tracer), tracer.overran))
             self.done += 1
         return True
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self._reports.append(report)
 
-    def _message(self, findings: dict[str, Any], overran: bool) -> dict[str, Any]:
+    def _message(self, found: dict[str, Any], overran: bool) -> dict[str, Any]:
         failed = next((report for report in self._reports if report.failed), None)
         has_passed = any(report.passed and report.when == "call" for report in self._reports)
         status = (
@@ -153,8 +153,8 @@ class _Session:
             else "skipped"
         )
         message: dict[str, Any] = {"result": "failed" if failed or overran else "passed"}
-        if self._order.mutant is not None:
-            return message
+        if self._order.mutant is not None or self._order.is_watched:
+            return {**message, **found}
         detail = ""
         if failed:
             crash = getattr(failed.longrepr, "reprcrash", None)
@@ -162,9 +162,9 @@ class _Session:
             detail = f"{test}: {crash.message if crash else failed.longreprtext}"
         ends = (report for report in self._reports if report.when == "teardown")
         output = "".join(report.capstdout + report.capstderr for report in ends)
-        if findings:  # Importing is part of every case.
+        if found:  # Importing is part of every case.
             imported = self._importing.findings()
-            findings["lines"] += imported["lines"]
-            findings["arcs"] = list(map(list.__add__, findings["arcs"], imported["arcs"]))
+            found["lines"] += imported["lines"]
+            found["arcs"] = list(map(list.__add__, found["arcs"], imported["arcs"]))
         cut = {"detail": detail[:KEPT_CHARACTERS], "output": output[:KEPT_CHARACTERS]}
-        return {**message, "status": status, **cut, **findings}
+        return {**message, "status": status, **cut, **found}

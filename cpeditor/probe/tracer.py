@@ -1,4 +1,4 @@
-"""The one tracer. A second `sys.settrace` would silence the first, so all records are made here.
+"""The one tracer. A second `sys.settrace` would silence the first, so each run has just one.
 
 `Meter` only counts lines, and ends a run that takes too many or too long. `Recorder` also keeps
 arcs in coverage.py's form, definition-use pairs, and the values that each statement reads.
@@ -6,28 +6,23 @@ arcs in coverage.py's form, definition-use pairs, and the values that each state
 
 from __future__ import annotations
 
-import dis
 import inspect
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
-from pathlib import Path
 from types import FrameType
 from typing import Any
 
 from .describing import brief
-from .statements import Statement, statements_of
+from .statements import Statement, statements_in
+from .walking import Walk, parameters_of, value_of
 
 TRACE_CHARACTERS = 20_000
 
 Spot = tuple[int, int]
 _LINES_BETWEEN_CLOCKS = 512
-_PAUSES = {dis.opmap.get(name) for name in ("YIELD_VALUE", "YIELD_FROM", "RESUME")}
-_ENDINGS = (StopIteration, StopAsyncIteration)  # How `for` and `await` finish.
-_UNKNOWN = object()
 
 
 class Overrun(BaseException):
@@ -45,13 +40,15 @@ class Meter:
 
     @contextmanager
     def running(self) -> Iterator[None]:
+        before, before_in_threads = sys.gettrace(), threading.gettrace()
         Meter._current = self
         threading.settrace(Meter._on_call_in_thread)
         sys.settrace(self._on_call)
         try:
             yield
         finally:
-            sys.settrace(None)
+            sys.settrace(before)
+            threading.settrace(before_in_threads)
             Meter._current = None
 
     @staticmethod
@@ -108,76 +105,41 @@ class Recorder(Meter):
         return frame.f_trace or _Call(self, file, frame).on_event  # A generator keeps its own.
 
 
-@cache
-def _statements(path: str) -> dict[int, Statement]:
-    return statements_of(Path(path).read_bytes())
-
-
-class _Call:
-    """A statement's uses and definitions are settled when it is left, and its outcome known."""
-
+class _Call(Walk):
     def __init__(self, recorder: Recorder, file: int, frame: FrameType) -> None:
         code = frame.f_code
+        super().__init__(frame, statements_in(code.co_filename))
         self._recorder, self._file = recorder, file
-        self._last = self._exit = -code.co_firstlineno
-        # A comprehension or lambda is part of the statement that it is written in.
-        is_inner = code.co_name.startswith("<") and code.co_name != "<module>"
-        self._table = {} if is_inner else _statements(code.co_filename)
         self._locals = set(code.co_varnames).difference(code.co_cellvars)
         self._definitions: dict[object, Spot] = {}
-        self._statement: Statement | None = None
         self._uses: list[tuple[str, Spot]] = []
-        arguments = inspect.getargs(code)
-        for name in filter(None, (*arguments.args, arguments.varargs, arguments.varkw)):
+        for name in parameters_of(frame):
             self._define(frame, name, code.co_firstlineno)
 
     def on_event(self, frame: FrameType, event: str, argument: Any) -> None:
-        recorder, line = self._recorder, frame.f_lineno
+        recorder, arcs = self._recorder, self._recorder.arcs[self._file]
         recorder.count()
         if event == "line":
-            recorder.arcs[self._file].add((self._last, line))
-            if self._last < 0:
-                recorder.entered.add((self._file, line))
-            statement = self._table.get(line)
-            is_repeated = line == self._last and statement and statement.is_loop
-            if statement is not self._statement or is_repeated:
-                self._leave(frame, line)
-                self._enter(frame, statement)
-            self._last = line
-        elif event == "exception" and not issubclass(argument[0], _ENDINGS):
-            self._abandon()
-        elif event == "return" and frame.f_code.co_code[frame.f_lasti] not in _PAUSES:
-            recorder.arcs[self._file].add((self._last, self._exit))
-            self._leave(frame, 0)
+            arcs.add((self.last, frame.f_lineno))
+            if self.last < 0:
+                recorder.entered.add((self._file, frame.f_lineno))
+        if self.follow(frame, event, argument):
+            arcs.add((self.last, -frame.f_code.co_firstlineno))
 
-    def _abandon(self) -> None:
-        """A statement that raises defines nothing, and a condition that does has no outcome."""
-        if statement := self._statement:
-            self._statement = None if statement.is_condition else statement._replace(writes=())
-
-    def _enter(self, frame: FrameType, statement: Statement | None) -> None:
-        self._statement, self._uses = statement, []
-        if statement is None:
-            return
-        is_again = self._last in statement.encloses
-        if is_again and not statement.is_loop:
-            self._statement = None
-            return
-        for name in () if is_again else statement.reads:
+    def entered(self, frame: FrameType, statement: Statement, reads: tuple[str, ...]) -> None:
+        self._uses = []
+        for name in reads:
             definitions, key = self._home(frame, name)
             if key in definitions:
                 self._uses.append((name, definitions[key]))
         recorder = self._recorder
         if recorder.room > 0 and frame.f_code.co_flags & inspect.CO_OPTIMIZED:
             place = f"{frame.f_code.co_name}:{statement.line}"
-            values = " ".join(f"{name}={brief(_value(frame, name))}" for name, _ in self._uses)
+            values = " ".join(f"{name}={brief(value_of(frame, name))}" for name, _ in self._uses)
             recorder.trace.append((place, values))
             recorder.room -= len(place) + len(values)
 
-    def _leave(self, frame: FrameType, next_line: int) -> None:
-        if (statement := self._statement) is None:
-            return
-        enters = statement.body is None or next_line in statement.body
+    def settled(self, frame: FrameType, statement: Statement, enters: bool) -> None:
         use, outcome = (self._file, statement.line), enters if statement.is_condition else None
         for name, definition in self._uses:
             self._recorder.pairs.add((name, definition, use, outcome))
@@ -193,11 +155,5 @@ class _Call:
         if name in self._locals:
             return self._definitions, name
         owner, _, attribute = name.partition(".")
-        key = (id(_value(frame, owner)), attribute) if attribute else (self._file, name)
+        key = (id(value_of(frame, owner)), attribute) if attribute else (self._file, name)
         return self._recorder.definitions, key
-
-
-def _value(frame: FrameType, name: str) -> object:
-    owner, _, attribute = name.partition(".")
-    value = frame.f_locals.get(owner, frame.f_globals.get(owner, _UNKNOWN))
-    return inspect.getattr_static(value, attribute, _UNKNOWN) if attribute else value

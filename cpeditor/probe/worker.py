@@ -10,10 +10,14 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from importlib.util import find_spec
+from types import ModuleType
 from typing import Any, BinaryIO
 
+from . import relations
 from .functions import FunctionDriver
 from .loading import Code, Refusal
+from .rulebook import Rulebook
 from .running import Driver, Order, Reply
 
 
@@ -39,13 +43,15 @@ def serve() -> None:
     try:
         code = Code(setup["target"], setup["sources"], setup["tests"])
         reply({"files": code.files, "start": code.start})
+        _offer_relations()
+        rulebook = Rulebook(setup["relations"], code.files)
         driver = _driver(code, setup)
-        reply({"failure": driver.prepare(setup["patience"])})
+        reply({"failure": driver.prepare(setup["patience"]), "declared": rulebook.declared})
     except Refusal as refusal:
         reply({"refusal": refusal.args})
         return
     while True:
-        _obey(Order(**inbox.get()), code, driver, reply)
+        _obey(Order(**inbox.get(), rulebook=rulebook), code, driver, reply)
 
 
 def _obey(order: Order, code: Code, driver: Driver, reply: Reply) -> None:
@@ -57,6 +63,14 @@ def _obey(order: Order, code: Code, driver: Driver, reply: Reply) -> None:
     driver.run(
         order, lambda said: reply({**said, "overran": any(t.overran for t in order.tracers)})
     )
+
+
+def _offer_relations() -> None:
+    """`cpeditor.relations` must be this copy, whether or not cpeditor is installed here."""
+    if not find_spec("cpeditor"):
+        sys.modules["cpeditor"] = package = ModuleType("cpeditor")
+        vars(package).update(__path__=[], relations=relations)
+    sys.modules["cpeditor.relations"] = relations
 
 
 def _driver(code: Code, setup: dict[str, Any]) -> Driver:

@@ -51,6 +51,7 @@ def assess(
     # A mistyped name is refused before any time goes on the other suites.
     with (first := Runner(subject, model.path, pool.cases, task)).open():
         plan = Plan(compare=False) if first.failure else plan
+    from cpeditor.lab.inquiry import Inquiry
     from cpeditor.lab.trial import Trial
 
     rivals = criteria_and_rivals(model, plan, pool, task) if plan.compare or plan.switches else []
@@ -69,9 +70,12 @@ def assess(
     runner = first if first.failure else Runner(subject, model.path, pool.cases, task)
     with nullcontext() if first.failure else runner.open():
         trial = Trial(runner, len(pool.cases), plan.mutants, task)
+        survivors = [mutant for mutant, killers in trial.killers.items() if killers.isdisjoint(own)]
+        task.report("Checking relations")
+        inquiry = Inquiry(runner, trial, _numbered(suite, pool), subject.reference)
+        flags = inquiry.flags(survivors)
 
     found = trial.evidence.of(allowed)
-    survivors = [mutant for mutant, killers in trial.killers.items() if killers.isdisjoint(own)]
     assessment = Assessment(
         subject,
         suite,
@@ -80,10 +84,15 @@ def assess(
         tuple(trial.code.shown(found.statements, found.branches, own)),
         len(pool.cases),
         len(trial.mutants),
-        tuple(_survivor(mutant, own, allowed, pool, trial) for mutant in survivors),
+        tuple(
+            replace(_survivor(mutant, own, allowed, pool, trial), flagged_by=flag)
+            for mutant, flag in zip(survivors, flags, strict=True)
+        ),
         tuple(_survivor(mutant, own, allowed, pool, trial) for mutant in trial.set_aside),
         tuple(_scored(each, trial) for each in rivals),
-        warnings=(*suite.warnings, *trial.warnings),
+        warnings=(*suite.warnings, *trial.warnings, *inquiry.warnings()),
+        relations=tuple(inquiry.relations),
+        suspects=tuple(inquiry.suspects()),
     )
     if plan.statistics:
         from cpeditor.lab.effectiveness import study
@@ -105,6 +114,11 @@ def _runnable(model: Model, suite: Suite | None, task: Task) -> Suite:
         cause = f"The suite has {len(suite):,} frames; {limits.ASSESSED_FRAMES:,} can be assessed."
         raise UsageError(Problem(cause, "Assess a smaller one.", file=suite.path))
     return with_current_values(model, suite, task)
+
+
+def _numbered(suite: Suite, pool: Pool) -> list[tuple[str, tuple[str, ...], int]]:
+    runs = ((name, frames, pool.number(frames)) for name, frames in runs_of(suite))
+    return [(name, tuple(f.id for f in own), case) for name, own, case in runs if case is not None]
 
 
 def _runs(suite: Suite, pool: Pool, trial: "Trial") -> list[RunResult]:

@@ -1,6 +1,7 @@
 """Naming the code to assess. Light to import."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from cpeditor.base.problems import Problem, UsageError, quoted
 from cpeditor.lab.request import Plan, Subject
@@ -13,10 +14,20 @@ def default_target(model: Model) -> str:
     return f"{code}:{code.stem}" if code and code.is_file() else ""
 
 
+def default_relations(model: Model) -> Path | None:
+    """For `shop.yaml`, a `shop_relations.py` beside it."""
+    path = model.path and model.path.with_name(f"{model.path.stem}_relations.py")
+    return path if path and path.is_file() else None
+
+
 def checked_subject(model: Model, subject: Subject, plan: Plan) -> Subject:
-    """With the default target filled in. Raises UsageError for what makes no sense."""
+    """With the defaults filled in. Raises UsageError for what makes no sense."""
     if not subject.target and not (subject.tests and subject.sources):
         subject = replace(subject, target=default_target(model))
+    subject = replace(subject, relations=subject.relations or default_relations(model))
+    for path in filter(None, (subject.relations, subject.reference)):
+        if not path.is_file():
+            raise _refusal(f"There is no file {quoted(str(path))}.", "Check the path.")
     place, _, name = subject.target.rpartition(":")
     if subject.tests and not subject.tests.exists():
         raise _refusal(

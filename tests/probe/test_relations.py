@@ -29,7 +29,8 @@ trims = Relation("trims", of="generation", watch=["population", "crossover:made"
 
 @trims.when(lambda call: call.values("population")[0] > call.output)
 def as_many_as_made(call):
-    return call.calls("crossover")[0].values("made")[0] == call.values("population")[0] - call.output
+    made = call.calls("crossover")[0].values("made")[0]
+    return made == call.values("population")[0] - call.output
 
 @trims.when(lambda call: call.values("population")[0] == call.output)
 def no_crossover(call):
@@ -158,7 +159,8 @@ def test_a_probabilistic_member_pools_first_and_further_calls(watch):
 mostly = ProbabilisticRelation("mostly", of="one", rates=(0.1, 0.05))
 mostly.always(lambda call: call.output == 0)
 more = MetamorphicRelation(
-    "more", of="many", follow_ups=lambda _: [{"xs": [1] * 5}], holds=lambda a, b: True, relations=[mostly]
+    "more", of="many", follow_ups=lambda _: [{"xs": [1] * 5}], holds=lambda a, b: True,
+    relations=[mostly],
 )
 """
     tally = watch(code, relations, "many", [1] + [0] * 9).tallies["more"]
@@ -212,7 +214,16 @@ late.always(lambda call: not call.output)
 
 
 def test_an_exception_is_the_calls_error(watch):
-    code = "def f(x):\n    return 1 / x\n\ndef g():\n    try:\n        f(0)\n    except Exception:\n        pass\n"
+    code = """
+        def f(x):
+            return 1 / x
+
+        def g():
+            try:
+                f(0)
+            except Exception:
+                pass
+    """
     relations = """
 outer = Relation("outer", of="g", calls=["f"])
 outer.always(lambda c: c.error is None and type(c.calls("f")[0].error) is ZeroDivisionError)
@@ -256,7 +267,8 @@ def test_the_command_judges_locates_and_triages(cli, write):
     write(BUBBLE.replace(" > ", " >= ") + "\n    model = sort\n", "model.py")
     write(HEAD + SORTING, "model_relations.py")
     model = write(
-        "parameters: [{name: items, choices: [{name: a, values: [[1, 1, 2]]}, {name: b, values: [[1, 2]]}]}]"
+        "parameters: [{name: items, choices: [{name: a, values: [[1, 1, 2]]}, "
+        "{name: b, values: [[1, 2]]}]}]"
     )
     done = cli("assess", model, "--no-compare", "--mutants", 0, "--json")
     found = json.loads(done.out)

@@ -5,12 +5,18 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cpeditor.lab.results import Assessment, Survivor
-from cpeditor.lab.tables import criteria_table, study_tables, summary
+from cpeditor.lab.tables import (
+    criteria_table,
+    relations_table,
+    study_tables,
+    summary,
+    suspects_table,
+)
 from cpeditor.views.assessment import REACH_MEANINGS, why_alive
 
 
 def section_of(assessment: Assessment) -> dict[str, object]:
-    subject = assessment.subject
+    subject, suspects = assessment.subject, assessment.suspects
     lines = ((file.path.name, line) for file in assessment.sources for line in file.lines)
     return {
         # Without the folders, which mean nothing to a reader elsewhere.
@@ -18,8 +24,8 @@ def section_of(assessment: Assessment) -> dict[str, object]:
         "summary": summary(assessment),
         "warnings": assessment.warnings,
         "failures": assessment.failures,
-        "relations": None,
-        "suspects": None,
+        "relations": relations_table(assessment) if assessment.relations else None,
+        "suspects": suspects_table(assessment, len(suspects)) if suspects else None,
         "contradicted": [each for each in assessment.relations if each.contradictions],
         "criteria": criteria_table(assessment) if assessment.criteria else None,
         "studies": study_tables(assessment),

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from tests.gui.test_assess import CODE, MODEL, open_assess
+from tests.gui.test_assess import CODE, MODEL, open_assess, run
 from tests.gui.test_diversity import open_tab
 from tests.support.assessments import MARKUP, made_up, with_a_fault
 
@@ -85,3 +85,51 @@ def test_the_pages_go_when_there_is_nothing_for_them(user, panel):
     user.document.take_assessment(made_up(user.document.suite), user.document.state)
     assert not any(map(panel.tabs.isTabVisible, pages))
     assert panel.tabs.currentIndex() not in pages
+
+
+def test_relations_and_reference_are_browsed_for_and_remembered(user, panel):
+    form = panel.form
+    assert (form.subject().relations, form.subject().reference) == (None, None)
+    relations, reference = user.write("", "own.py"), user.write(CODE, "correct.py")
+    user.click(form.more_button)
+    for button, path in (form.relations_button, relations), (form.more.reference_button, reference):
+        user.click(button)
+        user.answer_file_dialog(path)
+    form.remember(user.document.model)
+    beside = user.write("", "other_relations.py")
+    user.document.history.undo()
+    user.open(user.write(MODEL, "other.yaml"))
+    assert (form.subject().relations, form.subject().reference) == (beside, None)
+    user.open(user.folder / "size.yaml")
+    assert (form.subject().relations, form.subject().reference) == (relations, reference)
+
+
+def test_the_search_example_leads_from_run_to_the_planted_fault(user):
+    user.window.resize(1280, 760)
+    user.open_example("search")
+    panel = open_assess(user)
+    assert panel.form.relations.text() == "search_relations.py"
+    panel.form.more.compare.setChecked(False)
+    run(user, panel)
+    assert not user.document.assessment.failures
+    page = panel.relations
+    assert panel.tabs.currentWidget() is page
+    assert (current(page.list)[0], current(page.list)[2]) == ("halving", "✗ faulty")
+    pick(user, page.contradictions, 0)
+    (selected,) = user.document.selected_frames
+    assert user.document.suite[selected].id == current(page.contradictions)[0]
+    assert "middle" in page.details.toPlainText()
+
+    open_tab(user, panel.tabs, panel.suspects)
+    suspects, source = panel.suspects.list, panel.suspects.source.list
+    line = source.visualRect(source.currentIndex())
+    assert abs(line.center().y() - source.viewport().height() / 2) <= line.height()
+    (row,) = [n for n, code in enumerate(column(suspects, 6)) if "planted fault" in code]
+    pick(user, suspects, row)
+    assert current(suspects)[0] == "1"
+    assert "planted fault" in current(source)[2]
+
+    for number in range(panel.tabs.count()):
+        panel.tabs.setTabVisible(number, True)
+    assert panel.tabs.tabBar().sizeHint().width() <= panel.tabs.width()
+    assert user.window.width() == 1280

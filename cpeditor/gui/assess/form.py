@@ -21,7 +21,7 @@ from cpeditor.gui.kit import dialogs
 from cpeditor.gui.kit.widgets import label
 from cpeditor.lab.request import Plan, Subject
 from cpeditor.model.elements import Model
-from cpeditor.workflows.subjects import default_target
+from cpeditor.workflows.subjects import default_relations, default_target
 
 _PYTHON_FILES = {"Python files": [".py"]}
 
@@ -87,7 +87,7 @@ class SubjectForm(QWidget):
         self.sources.setToolTip("The files, folders or modules to measure and mutate, with commas")
         self.python = _field("Python interpreter", "Default")
         self.python_button = _browser(self.python, "interpreter", is_python=False)
-        self.relations = _field("Relations", "A Python file of relations to check (optional)")
+        self.relations = _field("Relations", "")
         self.relations_button = _browser(self.relations, "relations")
         self.more_button = QToolButton(autoRaise=True)
         self.more_button.setText("More")
@@ -155,7 +155,10 @@ class SubjectForm(QWidget):
         self._model_path = model.path
         usual = {**vars(Subject()), **vars(Plan()), "kind": 0, "tests": "", "sources": ""}
         usual["target"] = Path(default_target(model)).name  # It is in the model's folder.
-        usual["relations"], usual["reference"] = "", ""
+        beside = default_relations(model)
+        usual["relations"], usual["reference"] = beside.name if beside else "", ""
+        # An empty field means the default too.
+        self.relations.setPlaceholderText(beside.name if beside else "A Python file (optional)")
         stored = QSettings().value(self._key) if model.path else None
         values = {**usual, **stored} if isinstance(stored, dict) else usual
         for name, field in self._fields().items():

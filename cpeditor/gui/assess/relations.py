@@ -10,7 +10,7 @@ from cpeditor.gui.kit.theme import Tone
 from cpeditor.gui.kit.widgets import label, tooltip
 from cpeditor.lab.results import Assessment, Contradiction, RelationResult, Verdict
 
-_HEADINGS = ("Relation", "Kind", "Verdict", "Instances", "Cases")
+_HEADINGS = ("Relation", "Kind", "Verdict", "Calls", "Cases")
 _MARKS: dict[Verdict, str] = {"faulty": "✗", "inconclusive": "?", "possibly correct": "✓"}
 _TONES: dict[Verdict, Tone] = {"faulty": Tone.ERROR, "inconclusive": Tone.WARNING}
 _LONGEST_CAPTION = 400

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from operator import attrgetter
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout
 
 from cpeditor.gui.assess.page import Page, Row, RowView
@@ -45,6 +46,10 @@ class SuspectsPage(Page):
         self._assessment = assessment
         self._rank()
         return bool(assessment.suspects)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # A line chosen while the page was hidden was centred for another height.
+        self.source.list.go_to(self.source.list.currentIndex().row())
 
     def _rank(self) -> None:
         if not self._assessment:

@@ -13,9 +13,10 @@ from cpeditor.base.task import Task
 from cpeditor.formats.python.names import Names
 from cpeditor.model.elements import NOT_APPLICABLE
 from cpeditor.model.suite import Frame
-from cpeditor.testing.marker import Marker, read_marker, refusal
+from cpeditor.testing.marker import Marker, Watch, read_marker, refusal
 from cpeditor.testing.staleness import require_coverage
 from cpeditor.testing.summary import Evidence
+from cpeditor.testing.watched import watched_of
 from cpeditor.workflows.generating import generate_suite
 from cpeditor.workflows.opening import open_model
 from cpeditor.workflows.suites import invalid_frames, load_suite
@@ -45,6 +46,7 @@ class Cases:
         self._by_marker: dict[Marker, list[_Case] | Error] = {}
         # By identity: an unrelated test may be given an equal frame.
         self._by_frame: dict[int, _Case] = {}
+        self._watches: dict[str, Watch] = {}
 
     def parametrize(self, metafunc: pytest.Metafunc) -> None:
         try:
@@ -60,6 +62,8 @@ class Cases:
             item.extra_keyword_matches.update(_keywords(case.frame))
             if case.why_invalid:
                 item.fixturenames = []  # A fixture that trips over the frame would hide the reason.
+            elif watch := self._watches.get(test := _function_of(item)):
+                watched_of(item.config).add(item, test, case.frame, watch)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_call(self, item: pytest.Item) -> None:
@@ -74,7 +78,7 @@ class Cases:
         case = self._case_of(item)
         if case and not case.why_invalid and (report.when == "call" or report.failed):
             vars(report)["cpeditor_frame"] = Evidence(
-                test=f"{item.parent.nodeid if item.parent else ''}::{item.originalname}",
+                test=_function_of(item),
                 position=case.position,
                 columns=list(case.frame.positions),
                 cells=list(case.frame.cells),
@@ -92,11 +96,14 @@ class Cases:
         if any(node is owner for node, _ in others):
             cause = f"There is more than one `frames` marker on {owner.name}."
             raise refusal(cause, "Keep one, and write another test for each of the others.")
-        marker = read_marker(mark, (test.path.parent, metafunc.config.rootpath))
+        marker, watch = read_marker(mark, (test.path.parent, metafunc.config.rootpath))
         if "frame" not in metafunc.fixturenames:
             if owner is test:
                 raise refusal("The test has no `frame` argument.", "Add it, or remove the marker.")
             return []
+        if watch:
+            watched_of(metafunc.config).prepare(watch)
+            self._watches[_function_of(test)] = watch
         if marker not in self._by_marker:
             try:
                 self._by_marker[marker] = self._made(marker)
@@ -127,6 +134,10 @@ class Cases:
             cases.append(_Case(frame, f"{frame.kind}-{names.test_id(frame)}", len(cases), reason))
         self._by_frame |= {id(case.frame): case for case in cases}
         return cases
+
+
+def _function_of(item: pytest.Function) -> str:
+    return f"{item.parent.nodeid if item.parent else ''}::{item.originalname}"
 
 
 def _skip(frame: Frame) -> list[pytest.MarkDecorator]:

@@ -24,6 +24,8 @@ _TYPES: dict[str, tuple[Any, str]] = {
     "count": _NUMBER,
     "keep": _PATH,
     "prune": (bool, "True or False"),
+    "relations": _PATH,
+    "source": ((str, os.PathLike, list, tuple), "a path, or a list of them"),
 }
 
 
@@ -38,7 +40,15 @@ class Marker:
     prune: bool
 
 
-def read_marker(mark: pytest.Mark, folders: tuple[Path, ...]) -> Marker:
+@dataclass(frozen=True)
+class Watch:
+    """A file of relations, and the code that they speak of."""
+
+    relations: Path
+    sources: tuple[Path, ...]
+
+
+def read_marker(mark: pytest.Mark, folders: tuple[Path, ...]) -> tuple[Marker, Watch | None]:
     """A file is taken from the first of the folders that has it."""
     given = _arguments(mark)
     if "model" not in given:
@@ -54,7 +64,9 @@ def read_marker(mark: pytest.Mark, folders: tuple[Path, ...]) -> Marker:
         for name in ("model", "suite", "keep")
         if name in given
     }
-    return Marker(paths["model"], Options(**given), paths.get("suite"), paths.get("keep"), prune)
+    model = paths["model"]
+    watch = _watch(given.pop("relations", None), given.pop("source", None), model, folders)
+    return Marker(model, Options(**given), paths.get("suite"), paths.get("keep"), prune), watch
 
 
 def refusal(cause: str, fix: str) -> UsageError:
@@ -80,6 +92,27 @@ def _arguments(mark: pytest.Mark) -> dict[str, Any]:
         if value is not None and not fits:
             raise refusal(f"`{name}` is of type {type(value).__name__}.", f"Give {wanted}.")
     return {name: value for name, value in given.items() if value is not None}
+
+
+def _watch(relations: Any, source: Any, model: Path, folders: tuple[Path, ...]) -> Watch | None:
+    if relations is None:
+        if source is not None:
+            cause = "`source` names the code that relations speak of."
+            raise refusal(cause, "Add `relations`, or remove `source`.")
+        return None
+    if source is None:
+        source = model.with_suffix(".py")
+        if not source.exists():
+            cause = f"There is no {source.name} beside the model for the relations to speak of."
+            raise refusal(cause, "Name the code with `source`.")
+    named = source if isinstance(source, list | tuple) else [source]
+    if not named or not all(isinstance(each, str | os.PathLike) for each in named):
+        raise refusal("`source` is no list of paths.", "Give a path, or a list of one or more.")
+    file, *sources = paths = [_found(Path(each), folders) for each in (relations, *named)]
+    for path in paths:
+        if path.suffix != ".py" or not path.is_file():
+            raise refusal(f"{path} is not a Python file.", "Name a .py file.")
+    return Watch(file, tuple(dict.fromkeys(sources)))
 
 
 def _found(path: Path, folders: tuple[Path, ...]) -> Path:

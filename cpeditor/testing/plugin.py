@@ -13,9 +13,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line(
         "markers",
-        "frames(model, criterion=None, *, suite, seed, effort, errors, count, keep, prune): "
+        "frames(model, criterion=None, *, suite, seed, effort, errors, count, keep, prune, "
+        "relations, source): "
         "run the test once for each frame of a cpeditor model, given as `frame`.",
     )
+    if not hasattr(config, "workerinput"):  # An xdist worker sees only a part of the run.
+        config.pluginmanager.register(_WholeRun(), "cpeditor-relations")
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
@@ -39,3 +42,30 @@ def pytest_terminal_summary(terminalreporter: "pytest.TerminalReporter") -> None
         terminalreporter.section("choices that only failing frames share")
         for line in summary_lines(reports):
             terminalreporter.line(line)
+
+
+class _WholeRun:
+    """Judges relations once every report is in."""
+
+    def __init__(self) -> None:
+        self._reports: list[pytest.TestReport] = []
+        self._lines: list[str] = []
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if hasattr(report, "cpeditor_relations") and (report.passed or report.failed):
+            self._reports.append(report)
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if self._reports:
+            from cpeditor.testing.relation_summary import summarised
+
+            summary = summarised(self._reports)
+            self._lines = summary.lines
+            if summary.is_faulty and session.exitstatus == pytest.ExitCode.OK:
+                session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+    def pytest_terminal_summary(self, terminalreporter: "pytest.TerminalReporter") -> None:
+        if self._lines:
+            terminalreporter.section("relations")
+            for line in self._lines:
+                terminalreporter.line(line)

@@ -1,6 +1,7 @@
 """The bundled code does what its models and comments say."""
 
 import datetime
+import json
 import runpy
 
 import pytest
@@ -57,3 +58,22 @@ def test_the_goal_is_relaxed_only_after_a_long_absence():
 def test_frost_overrides_the_mode_and_an_open_window():
     assert states(4, 5, mode="cool") == ["heating", "idle"]
     assert states(*({"temperature": t, "window": "open"} for t in (5, 4))) == ["idle", "heating"]
+
+
+def test_the_search_is_right_despite_its_fault():
+    search = code_of("search")
+    for size in range(20):
+        assert [key for key in range(-3, 45) if search(size, key)] == list(range(0, 2 * size, 2))
+
+
+def test_only_a_relation_shows_the_fault_in_the_search_and_its_line_is_first(cli):
+    done = cli("assess", "example:search", "--no-compare", "--mutants", "0", "--json")
+    found = json.loads(done.out)
+    assert done.status == 1
+    assert {each["status"] for each in found["results"]} == {"passed"}
+    verdicts = {each["name"]: each["verdict"] for each in found["relations"]}
+    assert verdicts == {"halving": "faulty", "mirroring": "possibly correct"}
+    first, second, *_ = found["suspects"]
+    lines = examples()["search"].with_suffix(".py").read_text(encoding="utf-8").splitlines()
+    assert "The planted fault" in lines[first["line"] - 1]
+    assert first["interlocutory"] > second["interlocutory"]

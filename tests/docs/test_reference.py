@@ -5,7 +5,7 @@ import re
 import pytest
 import typer
 
-import cpeditor
+import cpeditor.relations
 from cpeditor.base.resources import examples
 from cpeditor.cli.app import COMMANDS, app
 from cpeditor.formats.native.keys import KEYS
@@ -36,10 +36,11 @@ def test_every_key_of_a_model_is_explained():
     assert not keys - set(re.findall(r"`(\w+)`", text_of("model.md")))
 
 
-def test_the_public_names_are_those_of_the_manual():
-    listed = re.findall(r"^\| `(\w+)", text_of("python.md"), re.MULTILINE)
-    assert sorted(listed) == sorted(cpeditor.__all__)
-    assert all(hasattr(cpeditor, name) for name in cpeditor.__all__)
+@pytest.mark.parametrize(("module", "section"), [(cpeditor, 0), (cpeditor.relations, 1)])
+def test_the_public_names_are_those_of_the_manual(module, section):
+    text = text_of("python.md").split("## `cpeditor.relations`")[section]
+    assert sorted(re.findall(r"^\| `(\w+)", text, re.MULTILINE)) == sorted(module.__all__)
+    assert all(hasattr(module, name) for name in module.__all__)
 
 
 def test_every_package_is_on_the_map():

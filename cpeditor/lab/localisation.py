@@ -5,13 +5,12 @@ baselines know only whole runs, and whether their output was wrong.
 """
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import sqrt
 from typing import NamedTuple
 
 from cpeditor.lab.results import RelationResult
 from cpeditor.lab.sightings import Declared, Sighting, Spot
-from cpeditor.lab.verdicts import certain_failures
 
 
 class Counts(NamedTuple):
@@ -86,10 +85,19 @@ def lines_inspected(scores: Mapping[Spot, float], faulty: Spot) -> Inspected:
 def _truncated(
     declared: Sequence[Declared], sighting: Sighting, has_output_failed: bool
 ) -> tuple[Sequence[Spot], bool]:
-    failures = [tally for relation in declared for tally in certain_failures(relation, sighting)]
-    prefixes = (tally.shortest_faulty_prefix for tally in failures)
-    shortest = min((prefix for prefix in prefixes if prefix is not None), default=None)
-    return sighting.spectrum[:shortest], bool(failures) or has_output_failed
+    shortest = min(_failing_prefixes(declared, sighting), default=None)
+    return sighting.spectrum[:shortest], shortest is not None or has_output_failed
+
+
+def _failing_prefixes(declared: Sequence[Declared], sighting: Sighting) -> Iterator[int]:
+    """A probabilistic relation fails a single run only by raising."""
+    for relation in declared:
+        if tally := sighting.tallies.get(relation.name):
+            is_certain = tally.traceback or relation.kind != "probabilistic"
+            if is_certain and tally.shortest_faulty_prefix is not None:
+                yield tally.shortest_faulty_prefix
+            # A member's faulty prefix may be of a further call, which has another spectrum.
+            yield from (each.longest_prefix for each in tally.members.values() if each.traceback)
 
 
 def _counter(spectra: Sequence[tuple[Sequence[Spot], bool]]) -> Callable[[Spot], Counts]:

@@ -99,9 +99,10 @@ def test_a_certain_failure_overrides_the_probabilistic_variant():
         assert scores(SURE + LIKELY, [*UNLUCKY, certain])["interlocutory"] == [0, 0, 0, 0, 0.5774]
 
 
-def test_a_faulty_probabilistic_member_is_located():
+@pytest.mark.parametrize("member", [unlucky(2), failing(1, longest_prefix=2, traceback="KeyError")])
+def test_a_faulty_probabilistic_member_is_located_by_the_first_call(member):
     relation = Declared("m", "metamorphic", (), members=(LIKELY[0],))
-    sighting = run([1, 2, 3], m=Tally(0, 1, members={"p": unlucky(2)}))
+    sighting = run([1, 2, 3], m=Tally(0, 1, members={"p": member}))
     assert scores([relation], [sighting])["interlocutory"] == [1, 1, 0]
 
 

@@ -11,7 +11,7 @@ from .describing import described
 from .watching import Record, State, Watcher
 
 _SHOWN_READS = 3
-_SHOWN_CHARACTERS = 200
+_SHOWN_CHARACTERS = 60
 
 
 class Reader:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from cpeditor.lab.results import RelationResult
 from cpeditor.lab.sightings import Declared, Sighting, Spot
+from cpeditor.lab.verdicts import certain_failures
 
 
 class Counts(NamedTuple):
@@ -90,14 +91,12 @@ def _truncated(
 
 
 def _failing_prefixes(declared: Sequence[Declared], sighting: Sighting) -> Iterator[int]:
-    """A probabilistic relation fails a single run only by raising."""
     for relation in declared:
-        if tally := sighting.tallies.get(relation.name):
-            is_certain = tally.traceback or relation.kind != "probabilistic"
-            if is_certain and tally.shortest_faulty_prefix is not None:
-                yield tally.shortest_faulty_prefix
+        for tally in certain_failures(relation, sighting):
             # A member's faulty prefix may be of a further call, which has another spectrum.
-            yield from (each.longest_prefix for each in tally.members.values() if each.traceback)
+            is_own = tally is sighting.tallies[relation.name]
+            prefix = tally.shortest_faulty_prefix if is_own else tally.longest_prefix
+            yield len(sighting.spectrum) if prefix is None else prefix
 
 
 def _counter(spectra: Sequence[tuple[Sequence[Spot], bool]]) -> Callable[[Spot], Counts]:

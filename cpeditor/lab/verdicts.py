@@ -75,6 +75,14 @@ def judged(
     return results
 
 
+def certain_failures(relation: Declared, sighting: Sighting) -> list[Tally]:
+    """The tallies that fail this one run, whatever the rest of the suite shows."""
+    tally = sighting.tallies.get(relation.name, _NOTHING)
+    has_failed = tally.traceback or (tally.faulty and relation.kind != "probabilistic")
+    raised = [member for member in tally.members.values() if member.traceback]
+    return [tally, *raised] if has_failed else raised
+
+
 def _tallies(relation: Declared, sightings: Sequence[Sighting]) -> list[Tally]:
     return [sighting.tallies.get(relation.name, _NOTHING) for sighting in sightings]
 

@@ -90,7 +90,9 @@ class Search:
             if leader.size < size:
                 size, improved = leader.size, self._now
             spent = max((self._now - improved) / budget.patience, self._now / budget.total)
-            if budget.deadline is not None:
+            if budget.is_late():
+                spent = 1
+            elif budget.deadline is not None:
                 spent = max(spent, (time.monotonic() - began) / (budget.deadline - began))
             is_hopeless = all(lane.suite.counters[OVERFLOWED] for lane in self._lanes)
             finished = spent >= 1 or is_hopeless or task.stopped

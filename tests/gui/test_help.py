@@ -90,6 +90,32 @@ def test_comments_are_hidden_and_remote_pictures_are_words(reader):
     assert "Remote" in text
 
 
+def test_a_flag_is_never_split_yet_is_found_and_copied_as_typed(qtbot, tmp_path):
+    prose = "Stop at `--time-limit` seconds. " * 30
+    table = f"# Flags\n\n| Flag | Meaning |\n| - | - |\n| `--time-limit` | {prose} |\n"
+    (tmp_path / "index.md").write_text(table)
+    reader = ManualWindow(Manual(tmp_path))
+    reader.show()
+    reader.open_page("index.md")
+    reader.search.setText("--time-limit")
+    browser = reader.browser
+    for width in range(600, 700, 20):
+        reader.resize(width, 600)
+        QApplication.processEvents()
+        marks = browser.extraSelections()
+        assert len(marks) == 31
+        for mark in marks:
+            block = mark.cursor.block()
+            ends = (mark.cursor.selectionStart(), mark.cursor.selectionEnd() - 1)
+            lines = [block.layout().lineForTextPosition(end - block.position()) for end in ends]
+            assert lines[0].lineNumber() == lines[1].lineNumber()
+    browser.setTextCursor(marks[0].cursor)
+    browser.copy()
+    copied = QApplication.clipboard().text()
+    reader.close()
+    assert copied == "--time-limit"
+
+
 def test_pictures_follow_the_width(qtbot, reader):
     reader.open_page("ant.md")
     for width in (1400, 600):

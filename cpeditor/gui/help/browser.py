@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, Qt, QUrl
 from PySide6.QtGui import (
     QDesktopServices,
     QFontDatabase,
@@ -14,7 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QTextBrowser, QTextEdit
 
-from cpeditor.gui.help.manual import Manual, is_web
+from cpeditor.gui.help.manual import JOINER, Manual, is_web, unbroken
 from cpeditor.gui.kit.theme import Tone
 
 _MARGIN = 28
@@ -57,6 +57,14 @@ class PageBrowser(QTextBrowser):
         page = self._manual.page_at(QUrl(name))
         return page.html if page else ""
 
+    def createMimeDataFromSelection(self) -> QMimeData:
+        """A flag that is copied must work in a shell."""
+        data = super().createMimeDataFromSelection()
+        text = data.text().replace(JOINER, "")
+        data.clear()
+        data.setText(text)
+        return data
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         page = self._manual.page_at(self.source())
         if page and event.size().width() != event.oldSize().width():
@@ -86,7 +94,7 @@ class PageBrowser(QTextBrowser):
         style = QTextCharFormat()
         style.setBackground(Tone.WARNING.color(0.3))
         marks = []
-        for word in self._words:
+        for word in {*self._words, *map(unbroken, self._words)}:
             cursor = self.document().find(word)
             while not cursor.isNull():
                 mark = QTextEdit.ExtraSelection()

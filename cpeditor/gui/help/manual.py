@@ -13,6 +13,8 @@ from PySide6.QtCore import QUrl
 from cpeditor.base.files import read_text
 
 _INDEX = "index.md"
+# Invisible, and forbids a line break. Qt's `white-space: nowrap` does not hold at a hyphen.
+JOINER = "\N{WORD JOINER}"
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 # Rounding can take a full-width table one pixel over, which brings a scroll bar.
 _TABLE = '<table class="grid" width="99.5%" cellspacing="0">'
@@ -30,6 +32,11 @@ class Section:
 
 def is_web(url: QUrl) -> bool:
     return url.scheme() in ("http", "https")
+
+
+def unbroken(code: str) -> str:
+    """As it is drawn, with each `--flag` kept on one line."""
+    return code.replace("-", f"-{JOINER}")
 
 
 class Page:
@@ -88,6 +95,8 @@ class Page:
                     token.attrs["src"] = url.toString()
                 else:
                     token.type = "text"
+            elif token.type == "code_inline":
+                token.content = unbroken(token.content)
             elif token.type == "html_inline" and not re.fullmatch(r"<br ?/?>", token.content):
                 continue
             yield token

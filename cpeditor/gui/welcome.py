@@ -1,19 +1,29 @@
 """What an empty window offers: New, Open, recent files and the bundled examples."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent, QPalette
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
 
 from cpeditor.base.problems import counted
 from cpeditor.base.resources import examples
 from cpeditor.gui.kit import theme
-from cpeditor.gui.kit.widgets import ActionButton, label
+from cpeditor.gui.kit.widgets import ActionButton, label, tooltip
 from cpeditor.workflows.opening import open_model
 
-_WIDTH = 560
-_MOST_RECENT = 3
+_CARD_WIDTH, _GAP, _COLUMNS = 376, 8, 2
+_MOST_RECENT = 4
 
 
 class FileCard(QPushButton):
@@ -24,6 +34,8 @@ class FileCard(QPushButton):
         self.setAccessibleName(name)
         self.setAccessibleDescription(description)
         self._path = path
+        self.setFixedWidth(_CARD_WIDTH)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Minimum)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         title = QHBoxLayout()
@@ -35,11 +47,12 @@ class FileCard(QPushButton):
         self._layout.addLayout(title)
         if description:
             self._layout.addWidget(label(description, dim=True, wrap=True))
+        self._layout.addStretch()
         self.clicked.connect(self._choose)
 
     def sizeHint(self) -> QSize:
         if self._layout.hasHeightForWidth():
-            return QSize(_WIDTH, self._layout.totalHeightForWidth(_WIDTH))
+            return QSize(_CARD_WIDTH, self._layout.totalHeightForWidth(_CARD_WIDTH))
         return self._layout.totalSizeHint()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -73,10 +86,10 @@ class WelcomeView(QScrollArea):
         self.setFrameShape(self.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         column = QWidget()
-        column.setFixedWidth(_WIDTH)
+        column.setFixedWidth(_COLUMNS * (_CARD_WIDTH + _GAP) - _GAP)
         layout = QVBoxLayout(column)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(8)
+        layout.setSpacing(_GAP)
         layout.addStretch(2)
         layout.addLayout(_masthead())
         layout.addSpacing(16)
@@ -89,17 +102,17 @@ class WelcomeView(QScrollArea):
         buttons.addStretch()
         layout.addLayout(buttons)
         layout.addSpacing(16)
-        self.recent_cards = [FileCard(p, p.name, "", str(p.parent)) for p in recent[:_MOST_RECENT]]
+        recent_cards = [FileCard(p, p.name, "", str(p.parent)) for p in recent[:_MOST_RECENT]]
+        for card, path in zip(recent_cards, recent, strict=False):
+            card.setToolTip(tooltip(str(path)))  # A long name is cut off.
         if recent:
             layout.addWidget(label("Recent", heading=1.1))
-            for card in self.recent_cards:
-                layout.addWidget(card)
+            layout.addLayout(_grid(recent_cards))
             layout.addSpacing(16)
         layout.addWidget(label("Or start from an example", heading=1.1))
         self.cards = {stem: _example_card(path) for stem, path in examples().items()}
-        for card in self.cards.values():
-            layout.addWidget(card)
-        for card in (*self.recent_cards, *self.cards.values()):
+        layout.addLayout(_grid(sorted(self.cards.values(), key=FileCard.accessibleName)))
+        for card in (*recent_cards, *self.cards.values()):
             card.chosen.connect(self.path_chosen)
         layout.addStretch(3)
 
@@ -107,6 +120,14 @@ class WelcomeView(QScrollArea):
         page.setBackgroundRole(QPalette.ColorRole.Base)
         QHBoxLayout(page).addWidget(column)
         self.setWidget(page)
+
+
+def _grid(cards: Iterable[FileCard]) -> QGridLayout:
+    grid = QGridLayout()
+    grid.setColumnStretch(_COLUMNS - 1, 1)  # Or a lone card would be centred.
+    for number, card in enumerate(cards):
+        grid.addWidget(card, *divmod(number, _COLUMNS))
+    return grid
 
 
 def _example_card(path: Path) -> FileCard:

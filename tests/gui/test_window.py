@@ -1,4 +1,5 @@
 import threading
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
@@ -14,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from cpeditor.base.resources import examples
 from cpeditor.gui.kit import theme
+from cpeditor.gui.welcome import WelcomeView
 from cpeditor.gui.window import MainWindow, open_windows
 from tests.gui.driver import grid_model
 
@@ -28,6 +30,16 @@ def test_an_empty_window_offers_the_examples_and_nothing_that_needs_a_model(wind
     assert not any(dock.isVisible() for dock in window.findChildren(QDockWidget))
     assert not window.frames.generate_action.isEnabled()
     assert not window.frames.export_action.isEnabled()
+
+
+def test_the_welcome_page_needs_no_scrolling_at_the_first_size(qtbot, window):
+    recent = [Path(f"/projects/shop/model{number}.yaml") for number in range(10)]
+    welcome = WelcomeView(*[window.files.new_action] * 3, recent)
+    qtbot.addWidget(welcome)
+    welcome.resize(1024, 780)
+    welcome.show()
+    QApplication.processEvents()
+    assert welcome.widget().size() == welcome.viewport().size()
 
 
 def test_one_click_opens_an_example(user, window):

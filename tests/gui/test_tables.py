@@ -231,3 +231,10 @@ def test_unread_entries_can_be_removed(qtbot, document, which):
     click(table.drop_unread_button)
     assert not table.items.elements[0].unread
     assert not table.drop_unread_button.isVisible()
+
+
+@pytest.mark.parametrize("width", [560, 690, 1200])
+def test_the_columns_fill_the_table_without_overflowing(rules, width):
+    rules.resize(width, 300)
+    QApplication.processEvents()
+    assert rules.view.horizontalHeader().length() == rules.view.viewport().width()

@@ -1,9 +1,10 @@
 """Which keys each kind of element shows, in what order, and how they reach the model."""
 
 from dataclasses import dataclass, replace
-from typing import Any, cast, get_args
+from typing import Any, cast
 
 from cpeditor.formats.native.keys import KEYS, SHORT_FORM, Key
+from cpeditor.gui.kit.badges import MARKS
 from cpeditor.model import edits
 from cpeditor.model.elements import (
     Category,
@@ -19,8 +20,6 @@ from cpeditor.model.elements import (
     Rule,
 )
 from cpeditor.review.marks import set_comment, set_review
-
-MARKS = get_args(edits.Mark)
 
 
 @dataclass(frozen=True)
@@ -88,6 +87,10 @@ def _aliases(kind: type[Element]) -> Entry:
     return _entry(kind, "aliases", placeholder="Other spellings, with commas")
 
 
+def _outcome(kind: type[Element]) -> Entry:
+    return _entry(kind, "outcome", placeholder="The first whose condition holds")
+
+
 _CATEGORY = [
     Entry(Category, SHORT_FORM["if"], "Applies if", "Always"),
     *_rare(_entry(Category, "ordered", "Ordered choices"), _aliases(Category)),
@@ -124,9 +127,9 @@ ENTRIES: dict[type[Element], list[Entry]] = {
         _entry(Choice, "if", "Selector", "Always possible"),
         _entry(Choice, "where", placeholder="Any value"),
         _entry(Choice, "values", placeholder="One on each line", hint=_LITERALS_HINT),
+        _outcome(Choice),
         *_rare(
             _entry(Choice, "absent", "Input is absent"),
-            _entry(Choice, "outcome"),
             _entry(Choice, "weight"),
             _aliases(Choice),
         ),
@@ -137,7 +140,7 @@ ENTRIES: dict[type[Element], list[Entry]] = {
         _entry(Rule, "rule"),
         _entry(Rule, "error", "Error rule"),
         _entry(Rule, "description"),
-        *_rare(_entry(Rule, "outcome")),
+        _outcome(Rule),
         *_REVIEW,
     ],
     Outcome: [

@@ -10,10 +10,11 @@ from cpeditor.base.problems import Place
 from cpeditor.formats.native.keys import KEYS
 from cpeditor.gui.document import Document
 from cpeditor.gui.expressions.growing import GrowingEdit
-from cpeditor.gui.inspector.entries import ENTRIES, MARKS
+from cpeditor.gui.inspector.entries import ENTRIES
 from cpeditor.gui.inspector.fields import Field, TextField, make_field
 from cpeditor.gui.inspector.renaming import RenamePropertyDialog
 from cpeditor.gui.kit import theme
+from cpeditor.gui.kit.badges import MARKS
 from cpeditor.gui.kit.widgets import tooltip
 from cpeditor.gui.rule_builder.dialog import ask_condition
 from cpeditor.model import edits

@@ -1,11 +1,15 @@
 """Base, Single and Error marks. Each is a word, so colour is never the only sign."""
 
+from typing import get_args
+
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyleOptionViewItem
 
 from cpeditor.gui.kit.theme import Tone
+from cpeditor.model.edits import Mark
 
+MARKS: tuple[Mark, ...] = get_args(Mark)
 TONES = {"Base": Tone.ACCENT, "Single": Tone.WARNING, "Error": Tone.ERROR, "Invalid": Tone.ERROR}
 _PADDING = 6
 

@@ -3,11 +3,19 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QSize, Qt, Signal
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QListView
 
 from cpeditor.base.problems import Place, Problem
 from cpeditor.gui.kit import theme
 from cpeditor.gui.kit.indexes import ROOT, Index
+
+
+def problem_icon(problems: Sequence[Problem]) -> QIcon | None:
+    """That of the worst."""
+    if any(problem.is_error for problem in problems):
+        return theme.icon("close-circle", theme.Tone.ERROR)
+    return theme.icon("alert", theme.Tone.WARNING) if problems else None
 
 
 class _Problems(QAbstractListModel):
@@ -22,9 +30,7 @@ class _Problems(QAbstractListModel):
             line = f", line {problem.line}" if problem.line else ""
             return f"{problem.severity.capitalize()}{line}: {problem.message}"
         if role == Qt.ItemDataRole.DecorationRole:
-            if problem.is_error:
-                return theme.icon("close-circle", theme.Tone.ERROR)
-            return theme.icon("alert", theme.Tone.WARNING)
+            return problem_icon([problem])
         return None
 
 

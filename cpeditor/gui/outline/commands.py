@@ -7,10 +7,10 @@ from PySide6.QtGui import QAction, QKeySequence
 
 from cpeditor.base.problems import Error
 from cpeditor.gui.document import Document
+from cpeditor.gui.kit.badges import MARKS
 from cpeditor.gui.kit.widgets import action
 from cpeditor.gui.outline.deleting import delete_elements, step_name
 from cpeditor.gui.outline.naming import NameEditor
-from cpeditor.gui.outline.rows import MARKS
 from cpeditor.gui.outline.transfer import read_clipboard, write_clipboard
 from cpeditor.gui.outline.tree import OutlineTree
 from cpeditor.model import edits

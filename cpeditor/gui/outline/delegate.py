@@ -4,12 +4,11 @@ from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QIcon, QPainter, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from cpeditor.gui.kit import theme
-from cpeditor.gui.kit.badges import badge_width, is_selected, paint_badge
+from cpeditor.gui.kit.badges import MARKS, badge_width, is_selected, paint_badge
 from cpeditor.gui.kit.indexes import Index
+from cpeditor.gui.kit.problem_list import problem_icon
 from cpeditor.gui.kit.theme import Tone
 from cpeditor.gui.outline.items import Node, OutlineItems
-from cpeditor.gui.outline.rows import MARKS
 from cpeditor.model.edits import Mark
 from cpeditor.model.elements import Choice, Parameter
 
@@ -68,10 +67,7 @@ class RowDelegate(QStyledItemDelegate):
     def _marker(self, option: QStyleOptionViewItem, node: Node) -> QIcon | None:
         """A folded row stands for all that is inside it."""
         nodes = [node] if option.state & QStyle.StateFlag.State_Open else node.walk()
-        problems = [problem for each in nodes for problem in self._items.problems_of(each)]
-        if any(problem.is_error for problem in problems):
-            return theme.icon("close-circle", Tone.ERROR)
-        return theme.icon("alert", Tone.WARNING) if problems else None
+        return problem_icon([found for each in nodes for found in self._items.problems_of(each)])
 
 
 def _paint_marks(painter: QPainter, option: QStyleOptionViewItem, node: Node) -> int:

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 
 from cpeditor.gui.document import Document
 from cpeditor.gui.kit.widgets import ActionButton, EmptyState, action, label
+from cpeditor.gui.menus import fill
 from cpeditor.gui.outline.commands import Commands
 from cpeditor.gui.outline.dragging import Dragging
 from cpeditor.gui.outline.naming import NameEditor
@@ -132,11 +133,7 @@ class OutlinePanel(QWidget):
     def _show_menu(self, point: QPoint) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for each in (*self._row_actions, *self.edit_actions):
-            if each is None:
-                menu.addSeparator()
-            else:
-                menu.addAction(each)
+        fill(menu, (*self._row_actions, *self.edit_actions))
         menu.popup(self.tree.viewport().mapToGlobal(point))
 
 

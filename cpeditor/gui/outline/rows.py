@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from cpeditor.gui.kit.badges import MARKS
 from cpeditor.model.edits import Mark
 from cpeditor.model.elements import Category, Choice, Parameter
 from cpeditor.workflows.placing import Part
-
-MARKS: tuple[Mark, ...] = ("base", "single", "error")
 
 
 @dataclass(frozen=True)
@@ -44,6 +43,7 @@ def _choice_row(choice: Choice) -> Row:
         ", ".join(choice.properties) and f"[{', '.join(choice.properties)}]",
         choice.condition and f"if {choice.condition}",
         choice.where and f"where {choice.where}",
+        choice.outcome and f"expects {choice.outcome}",
     )
     marks = tuple(mark for mark in MARKS if getattr(choice, mark))
     return Row(tuple(element.id for element in choice.walk()), notes, marks)

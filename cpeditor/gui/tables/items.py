@@ -6,12 +6,11 @@ from enum import Enum, auto
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
-from PySide6.QtGui import QIcon
 
 from cpeditor.base.problems import Problem
 from cpeditor.gui.document import Document
-from cpeditor.gui.kit import theme
 from cpeditor.gui.kit.indexes import ROOT, Index
+from cpeditor.gui.kit.problem_list import problem_icon
 from cpeditor.gui.kit.widgets import tooltip
 from cpeditor.model import edits
 from cpeditor.model.elements import Element, Model, Rule
@@ -120,7 +119,7 @@ class ElementItems(QAbstractTableModel):
             case _Role.CheckStateRole if is_flag:
                 return Qt.CheckState.Checked if value else Qt.CheckState.Unchecked
             case _Role.DecorationRole:
-                return _marker(self._problems_at(index))
+                return problem_icon(self._problems_at(index))
             case _Role.ToolTipRole:
                 messages = (problem.message for problem in self._problems_at(index))
                 return tooltip("" if is_flag else field.spell(value), *messages)
@@ -160,9 +159,3 @@ class ElementItems(QAbstractTableModel):
             for problem in self.problems.get(self.elements[index.row()].id, ())
             if problem.place and self.column_of(problem.place.attribute) == index.column()
         ]
-
-
-def _marker(problems: Sequence[Problem]) -> QIcon | None:
-    if any(problem.is_error for problem in problems):
-        return theme.icon("close-circle", theme.Tone.ERROR)
-    return theme.icon("alert", theme.Tone.WARNING) if problems else None

@@ -29,8 +29,8 @@ def _comment(review: Review | None) -> str:
 class RulesPanel(ElementTable):
     noun = "Rule"
     fields = (
-        Field("Name", "name", share=3),
-        Field("Expression", "rule", Editor.EXPRESSION, share=7),
+        Field("Name", "name", share=4),
+        Field("Expression", "rule", Editor.EXPRESSION, share=12),
         Field("Error rule", "error", Editor.FLAG),
         Field("Outcome", "outcome", Editor.OUTCOME, share=2),
         _DESCRIPTION,
@@ -72,7 +72,10 @@ class OutcomesPanel(ElementTable):
         Field("Values", "values", Editor.DIALOG, share=3, spell=_pairs),
         _DESCRIPTION,
     )
-    note = "Order matters: a frame expects the first outcome whose condition holds."
+    note = (
+        "Order matters: a frame expects the first outcome whose condition holds, so put "
+        "“otherwise” last. An Outcome named on a choice or an error rule comes before these."
+    )
     empty_hint = (
         "An outcome is an expected result, such as “accepted”. "
         "A frame expects the first one whose condition holds."

@@ -58,11 +58,17 @@ class ElementView(QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         header = self.horizontalHeader()
-        fixed = {c: header.sectionSizeHint(c) + 8 for c, s in enumerate(self._shares) if not s}
-        unit = (self.viewport().width() - sum(fixed.values())) / sum(self._shares)
+        shares, spare = self._shares, self.viewport().width()
+        total = sum(shares)
         self._fitting = True
-        for c, share in enumerate(self._shares):
-            header.resizeSection(c, fixed.get(c) or max(int(unit * share), _LEAST_WIDTH))
+        # Smallest first, so that the widest pays for those that get more than their share.
+        for column in sorted(range(len(shares)), key=shares.__getitem__):
+            if share := shares[column]:
+                width = max(int(spare * share / total), _LEAST_WIDTH)
+            else:
+                width = header.sectionSizeHint(column) + 8
+            header.resizeSection(column, width)
+            spare, total = spare - width, total - share
         self._fitting = False
 
     def _remember_widths(self) -> None:

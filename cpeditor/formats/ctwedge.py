@@ -13,7 +13,8 @@ from cpeditor.base import limits
 from cpeditor.base.files import read_text
 from cpeditor.base.problems import quoted
 from cpeditor.formats.importing import Imported, Notes, whole_number_type
-from cpeditor.formats.typed_rules import RawBuilder, TypedRules
+from cpeditor.formats.raw_rules import RawBuilder
+from cpeditor.formats.typed_rules import TypedRules
 from cpeditor.model.elements import Category, Choice, Model, Parameter
 
 _GRAMMAR = r"""

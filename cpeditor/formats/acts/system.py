@@ -8,7 +8,8 @@ import lark
 
 from cpeditor.base.problems import quoted, suggestion
 from cpeditor.formats.importing import Imported, Notes, whole_number_type
-from cpeditor.formats.typed_rules import RawBuilder, TypedRules
+from cpeditor.formats.raw_rules import RawBuilder
+from cpeditor.formats.typed_rules import TypedRules
 from cpeditor.model.elements import Category, Choice, Generation, Group, Model, Parameter
 from cpeditor.model.suite import Frame, Suite, frame_id
 

@@ -9,7 +9,7 @@ import lark
 
 from cpeditor.base.problems import quoted, suggestion
 from cpeditor.formats.importing import Notes
-from cpeditor.formats.typed_rules import RawBuilder
+from cpeditor.formats.raw_rules import RawBuilder
 from cpeditor.model import expression as tree
 from cpeditor.model.expression import Node
 

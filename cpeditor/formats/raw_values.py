@@ -28,8 +28,10 @@ class ParameterReader:
 
     def __init__(self, parameter: Parameter, has_input_column: bool, texts: Iterable[str]) -> None:
         self._parameter, self._has_input_column = parameter, has_input_column
+        # Where a cell may hold any text as a value, its spaces and hyphens matter.
+        only_names = not any(map(speaks_of_values, parameter.categories))
         self._names = [
-            Spellings({choice.name: choice.aliases for choice in category.choices})
+            Spellings({choice.name: choice.aliases for choice in category.choices}, only_names)
             for category in parameter.categories
         ]
         choices = [choice for category in parameter.categories for choice in category.choices]
@@ -78,6 +80,8 @@ class ParameterReader:
         """A name or a value; the other is empty."""
         category, names = self._parameter.categories[c], self._names[c]
         name = names.find(text) or _BLANK.find(text)
+        if name and self._is_value_of_another(category, name, text):
+            return "", str(text)
         if not name and isinstance(text, NumberCell):
             name = names.find(text.plain)
         if name or not text.strip():
@@ -96,6 +100,19 @@ class ParameterReader:
                 cause = f"{quoted(text)} was read as a value of {quoted(self._parameter.name)}."
                 self.doubts[cause] = f"If the choice {quoted(near)} was meant, correct it."
         return ("", value) if value else (str(text), "")
+
+    def _is_value_of_another(self, category: Category, name: str, text: str) -> bool:
+        """A listed value, such as `ADMIN` or `N/A`, comes before a name that it only resembles."""
+        if text == name or any(text in choice.aliases for choice in category.choices):
+            return False
+        owners = [
+            choice.name
+            for choice in category.choices
+            if any(
+                plain_text(each.value) == text for each in listed_inputs(self._parameter, choice)
+            )
+        ]
+        return bool(owners) and name not in owners
 
     def _value(self, text: str) -> str | None:
         parameter = self._parameter

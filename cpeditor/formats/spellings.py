@@ -14,6 +14,7 @@ _GROUPED = re.compile(
 )
 _DECIMAL_COMMA = re.compile(r"[+-]?\d+,\d+")
 _THOUSANDS_OR_FRACTION = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_BETWEEN_LETTERS = re.compile(r"(?<=[^\W\d_])[-_ ](?=[^\W\d_])")
 _MIDNIGHT = re.compile(r"[ T]00?:00(?::00(?:\.0+)?)?$")
 _MONTHS = "january february march april may june july august september october november december"
 _MONTH_NUMBERS = {
@@ -24,14 +25,18 @@ _MONTH_NUMBERS = {
 
 
 class Spellings:
-    """Finds a name: exactly, else ignoring case and spacing, else as the same number."""
+    """Finds a name: exactly, else ignoring case and spacing, else as the same number.
 
-    def __init__(self, aliases: Mapping[str, Iterable[str]]) -> None:
+    With `run_together`, last of all ignoring what parts two letters, as in `Wi-Fi` or `Mac OS`.
+    """
+
+    def __init__(self, aliases: Mapping[str, Iterable[str]], run_together: bool = False) -> None:
+        self._run_together = run_together
         self._exact = {alias: name for name, others in aliases.items() for alias in others}
         self._exact |= {name: name for name in aliases}
         self._loose: dict[object, set[str]] = {}
         for spelling, name in self._exact.items():
-            for key in _loose_keys(spelling):
+            for key in self._loose_keys(spelling):
                 self._loose.setdefault(key, set()).add(name)
 
     def find(self, text: str) -> str | None:
@@ -40,14 +45,14 @@ class Spellings:
             return self._exact[text]
         if text.strip() in self._exact:
             return self._exact[text.strip()]
-        names = next(filter(None, map(self._loose.get, _loose_keys(text))), set())
+        names = next(filter(None, map(self._loose.get, self._loose_keys(text))), set())
         return min(names) if len(names) == 1 else None
 
-
-def _loose_keys(text: str) -> list[object]:
-    folded = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-    number = number_named(folded)
-    return [folded] if number is None else [folded, number]
+    def _loose_keys(self, text: str) -> list[object]:
+        folded = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+        if (number := number_named(folded)) is not None:
+            return [folded, number]
+        return [folded, (_BETWEEN_LETTERS.sub("", folded),)] if self._run_together else [folded]
 
 
 def has_decimal_comma(text: str) -> bool:

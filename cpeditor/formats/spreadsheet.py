@@ -6,6 +6,7 @@ from pathlib import Path
 from cpeditor.base.problems import listed, quoted
 from cpeditor.formats.importing import Imported, Notes, whole_number_type
 from cpeditor.formats.table import read_any_table
+from cpeditor.formats.totals import is_figure, total_label
 from cpeditor.model.elements import Category, Choice, Model, Parameter
 from cpeditor.model.suite import ID_COLUMN, KIND_COLUMN
 
@@ -36,6 +37,13 @@ def read_spreadsheet(path: Path) -> Imported:
     if rows and all(re.fullmatch(r"\s*(:?-{3,}:?)?\s*", cell) for cell in rows[0][1]):
         cause = "This row of dashes is taken for a rule under the header."
         notes.warn(rows.pop(0)[0], cause, "Move it down if it holds choices.")
+    for number, cells in rows[1:]:
+        # A choice may well be called `total`, so the row stays.
+        if (at := total_label(cells)) is not None and all(
+            map(is_figure, filter(str.strip, cells[at + 1 :]))
+        ):
+            cause = f"The row that starts with {quoted(cells[at].strip())} is read as choices."
+            notes.warn(number, cause, "Remove it if it only sums up the table.")
     parameters, taken, repeated = [], set[str](), []
     for c in range(max(len(cells) for _, cells in (table.header, *rows))):
         name = "".join(header[c : c + 1]).strip()

@@ -4,18 +4,23 @@ Cells are matched to choices or taken as input values, and whatever is neither i
 Which choice a value belongs to, and whether a row is feasible, is not decided here.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
 from cpeditor.base.problems import Problem, UsageError, counted, listed, quoted
+from cpeditor.formats.cells import Line
 from cpeditor.formats.raw_values import ParameterReader, speaks_of_values
 from cpeditor.formats.spellings import Spellings
 from cpeditor.formats.table import Table, read_table
+from cpeditor.formats.totals import without_totals
 from cpeditor.model.elements import Column, Model, Parameter
 from cpeditor.model.expression import ExpressionError, Name
 from cpeditor.model.parser import parse
+from cpeditor.model.scenarios import SCENARIO_COLUMN, STEP_COLUMN
 from cpeditor.model.suite import (
     ID_COLUMN,
     INPUT_PREFIX,
@@ -29,6 +34,7 @@ from cpeditor.model.suite import (
 
 _KINDS: dict[str, FrameKind] = {kind: kind for kind in get_args(FrameKind)}
 _MOST_DOUBTS = 20
+_WHOLE = re.compile(r"([0-9]+)(?:[.,]00?)?")
 
 
 class _Headings:
@@ -60,11 +66,13 @@ def read_suite(model: Model, path: Path) -> Suite:
         fix = "Add a header row, or give the categories the file's headings as `aliases`."
         raise UsageError(Problem(cause, fix, file=path))
     positions = _positions(table, headings, path)
+    table = _with_whole_steps(without_totals(model, table, positions, path), positions)
     sources = [_Source(parameter, positions, table) for parameter in model.parameters]
     known = {ID_COLUMN, KIND_COLUMN, *columns, *(s.parameter.name for s in sources if s.has_own)}
     others = {name: position for name, position in positions.items() if name not in known}
     shared, frames, repeats = {name: c for c, name in enumerate(columns)}, [], Counter[str]()
     taken = {_cell(row, positions.get(ID_COLUMN)).strip() for _, row in table.rows}
+    unspecified = []
     for line, row in table.rows:
         other = {name: str(text) for name, p in others.items() if (text := _cell(row, p))}
         named, said = dict[str, str](), dict[str, str]()
@@ -75,6 +83,8 @@ def read_suite(model: Model, path: Path) -> Suite:
             if value:
                 other[source.heading] = value
         if not (identifier := _cell(row, positions.get(ID_COLUMN)).strip()):
+            if not any(said.values()):
+                unspecified.append((line, row))
             first = frame_id(columns, list(said.values()), ())
             repeats[first] += 1
             again = frame_id([first], [str(repeats[first])], taken) if first in taken else None
@@ -82,8 +92,24 @@ def read_suite(model: Model, path: Path) -> Suite:
         kind = _KINDS.get(_cell(row, positions.get(KIND_COLUMN)).strip().lower(), "ordinary")
         frames.append(Frame(identifier, kind, tuple(named.values()), shared, other, line=line))
     carried = tuple(dict.fromkeys([*others, *(s.heading for s in sources if s.has_values)]))
-    warnings = (*_warnings(table, sources, path), *table.warnings)
+    warnings = (*_warnings(table, sources, unspecified, path), *table.warnings)
     return Suite(columns, tuple(frames), warnings, carried, path)
+
+
+def _with_whole_steps(table: Table, positions: dict[str, int]) -> Table:
+    """Data tools save whole numbers as `1.0`. Steps such as `1.1` are labels, and stay."""
+    places = {name.casefold(): position for name, position in positions.items()}
+    if SCENARIO_COLUMN not in places or (at := places.get(STEP_COLUMN)) is None:
+        return table
+    texts = {_cell(row, at) for _, row in table.rows}
+    steps = {text: _WHOLE.fullmatch(text.strip()) for text in texts if text.strip()}
+    if not all(steps.values()):
+        return table
+    rows = [
+        (line, [*row[:at], step[1], *row[at + 1 :]] if (step := steps.get(_cell(row, at))) else row)
+        for line, row in table.rows
+    ]
+    return replace(table, rows=rows)
 
 
 class _Source:
@@ -134,7 +160,9 @@ def _mentioned(where: str) -> set[str]:
         return set()
 
 
-def _warnings(table: Table, sources: list[_Source], path: Path) -> Iterator[Problem]:
+def _warnings(
+    table: Table, sources: list[_Source], unspecified: list[Line], path: Path
+) -> Iterator[Problem]:
     valued = {source.parameter.name for source in sources if source.has_values}
     if missing := [column for source in sources for column in source.missing(valued)]:
         cause = f"The file has no column {listed(map(quoted, missing), last='or')}."
@@ -142,7 +170,12 @@ def _warnings(table: Table, sources: list[_Source], path: Path) -> Iterator[Prob
         yield Problem(cause, fix, "warning", path, table.header[0])
     if table.above:
         cause = f"Skipped {counted(len(table.above), 'row')} above the header."
-        yield Problem(cause, "Move any tests below it.", "warning", path, table.above[0][0])
+        fix = "Move any tests below it. Titles are not written back."
+        yield Problem(cause, fix, "warning", path, table.above[0][0])
+    for line, row in unspecified[:_MOST_DOUBTS]:
+        first = next(filter(str.strip, row)).strip()
+        cause = f"The row {quoted(first)} has no choices, so generating makes a new test of it."
+        yield Problem(cause, "Remove it if it is a heading or a remark.", "warning", path, line)
     doubts = [doubt for source in sources for doubt in source.reader.doubts.items()]
     yield from (Problem(cause, fix, "warning", path) for cause, fix in doubts[:_MOST_DOUBTS])
 

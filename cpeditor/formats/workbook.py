@@ -26,6 +26,7 @@ _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
 _FORMULA_OR_MERGE = re.compile(rb"[<:](?:f[\s/>]|mergeCell)")
 _FORMULA = re.compile(rb"[<:]f[\s/>]")
+_ATTACHED = re.compile(rb"[<:](?:hyperlink|drawing|legacyDrawing)\s")  # The last draws comments.
 _LITERAL = re.compile(r'"[^"]*"|\\.|\[[^]]*]|[_*].')
 _PADDED = re.compile(r"(0+)(?:\.(0+))?")
 _TAG = f"{{{SHEET_MAIN_NS}}}"
@@ -95,12 +96,19 @@ class Workbook:
         return merges, formulas
 
     def refuse_replacing(self) -> None:
-        """An export has one sheet of text, so it would lose other sheets and any formulas."""
+        """An export has one sheet of text, so it would lose whatever else the workbook says."""
         with self._refusing_damage():
             sheets = map(self._reader.archive.read, self._parts.values())
-            if len(self._parts) > 1 or any(map(_FORMULA.search, sheets)):
-                cause = "The workbook has other sheets or formulas, which writing would lose."
-                raise self._refusal(cause, "Write to another file.")
+            if len(self._parts) > 1:
+                lost = "other sheets"
+            elif _FORMULA.search(sheet := b"".join(sheets)):
+                lost = "formulas"
+            elif _ATTACHED.search(sheet):
+                lost = "comments, links or pictures"
+            else:
+                return
+        cause = f"The workbook has {lost}, which writing would lose."
+        raise self._refusal(cause, "Write to another file.")
 
     def count(self, cells: int) -> None:
         """A few bytes can stand for very many cells."""

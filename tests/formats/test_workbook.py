@@ -3,6 +3,7 @@ import zipfile
 
 import openpyxl
 import pytest
+from openpyxl.comments import Comment
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 import cpeditor
@@ -128,7 +129,12 @@ def test_escapes_in_shared_strings(tmp_path):
 
 @pytest.mark.parametrize(
     "change",
-    [lambda sheet: sheet.parent.create_sheet("Notes"), lambda sheet: sheet.append(["=1+1"])],
+    [
+        lambda sheet: sheet.parent.create_sheet("Notes"),
+        lambda sheet: sheet.append(["=1+1"]),
+        lambda sheet: setattr(sheet["A1"], "hyperlink", "https://example.com/ticket"),
+        lambda sheet: setattr(sheet["A1"], "comment", Comment("Flaky", "QA")),
+    ],
 )
 def test_a_workbook_with_more_than_tests_is_never_written_over(tmp_path, change):
     suite, path = cpeditor.generate(TRANSFER, "bc"), workbook(tmp_path, [["speed"]], change)

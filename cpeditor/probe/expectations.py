@@ -27,13 +27,24 @@ def judged(frame: Frame, value: object, error: BaseException | None) -> tuple[st
 
 def _is_right_error(frame: Frame, error: BaseException) -> bool:
     names = [kind.__name__ for kind in type(error).__mro__]
+    if _is_contradicted(error, frame.expected_values):
+        return False
     if wanted := frame.expected_values.get("raises"):
         return str(wanted).rpartition(".")[2] in names
     is_specific = "result" in frame.expected_values or _EXCEPTION_NAME.fullmatch(
         frame.expected or ""
     )
-    is_rejection = frame.kind == "error" and not isinstance(error, _NEVER_MEANT)
+    is_success = isinstance(error, SystemExit) and error.code in (None, 0)
+    is_rejection = frame.kind == "error" and not (is_success or isinstance(error, _NEVER_MEANT))
     return frame.expected in names or (is_rejection and not is_specific)
+
+
+def _is_contradicted(error: BaseException, wanted: Mapping[str, object]) -> bool:
+    """By an attribute of the exception, such as the `code` of an exit."""
+    if isinstance(error, SystemExit) and error.code is None:
+        error = SystemExit(0)
+    parts = {key: _part(error, key) for key in wanted.keys() - {"raises", "result"}}
+    return any(p is not _MISSING and not _is_same(p, wanted[key]) for key, p in parts.items())
 
 
 def _is_right_value(frame: Frame, value: object) -> bool:

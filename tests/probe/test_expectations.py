@@ -42,9 +42,18 @@ Shape = Enum("Shape", "RIGHT_ANGLED SCALENE")
         ("error", "bad", {}, "fine", "failed"),
         ("error", "ValueError", {}, KeyError(), "failed"),
         ("error", "bad", {"result": -1}, KeyError(), "failed"),
+        ("error", "usage", {"raises": "SystemExit", "code": 2}, SystemExit(2), "passed"),
+        ("error", "usage", {"raises": "SystemExit", "code": 2}, SystemExit(1), "failed"),
+        ("error", "usage", {"code": 2}, SystemExit(1), "failed"),
+        ("ordinary", "help", {"raises": "SystemExit", "code": 0}, SystemExit(), "passed"),
+        ("ordinary", "OSError", {"errno": 2}, OSError(13, "Denied"), "failed"),
+        ("error", "bad", {"raises": "ValueError", "status": 422}, ValueError(), "passed"),
+        ("error", None, {}, SystemExit(2), "passed"),
+        ("error", None, {}, SystemExit(0), "failed"),
+        ("error", None, {}, SystemExit(), "failed"),
     ],
 )
 def test_verdicts(kind, expected, values, did, status):
     frame = Frame("F1", kind, {}, expected, values, {})
-    outcome = (None, did) if isinstance(did, Exception) else (did, None)
+    outcome = (None, did) if isinstance(did, BaseException) else (did, None)
     assert judged(frame, *outcome)[0] == status

@@ -59,7 +59,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 def suite_row(name: str, measured: Measured) -> list[str]:
     suite = measured.found["suite"]
-    shares = ("statement_coverage", "branch_coverage", "pair_coverage", "mutation_score")
+    shares = ("statement_coverage", "branch_coverage", "def_use_coverage", "mutation_score")
     return [
         name,
         str(suite["frames"]),

@@ -27,7 +27,7 @@ from cpeditor.cli import (
     scenarios,
 )
 from cpeditor.cli.arguments import FINDINGS, INTERRUPTED, USAGE, find_model
-from cpeditor.cli.terminal import qt_missing, say
+from cpeditor.cli.terminal import importing_qt, say
 
 _OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
@@ -83,10 +83,8 @@ def _open_editor(model: Path | None) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, settings)):
         fix = "Run it on a desktop, or see `cpeditor --help` for the commands that need none."
         raise UsageError(Problem("There is no display for the editor.", fix))
-    try:
+    with importing_qt():
         from cpeditor.gui.app import run
-    except ImportError as error:
-        raise qt_missing(error) from None
     return run(model)
 
 

@@ -57,12 +57,22 @@ StrengthOption = Annotated[
     int | None,
     typer.Option(metavar="N", help="Choices in a tuple, 1 to 6; else the model's, or 2."),
 ]
+CriterionOption = Annotated[
+    str | None,
+    typer.Option("--criterion", "-c", metavar="NAME", help="What to generate, as for `generate`."),
+]
 MetricOption = Annotated[
     str, typer.Option(metavar="NAME", help="The distance: hamming, or ncd for compression.")
 ]
 OverOption = Annotated[
     str, typer.Option(metavar="PARTS", help="What to compare: any of choices,inputs,expected.")
 ]
+
+
+def refuse_both_sources_of_frames(suite: Path | None, criterion: str | None) -> None:
+    if suite and criterion:
+        cause = "--criterion is for new frames, and --suite gives existing ones."
+        raise UsageError(Problem(cause, "Leave out one of them."))
 
 
 def open_noting_losses(model: Path, source_format: str | None) -> "Model":

@@ -9,12 +9,14 @@ from cpeditor.base.problems import Problem, UsageError
 from cpeditor.base.task import Task
 from cpeditor.cli.arguments import (
     FINDINGS,
+    CriterionOption,
     FromOption,
     JsonOption,
     ModelArgument,
     open_noting_losses,
+    refuse_both_sources_of_frames,
 )
-from cpeditor.cli.terminal import emit_json, emit_lines, qt_missing, run_task, say
+from cpeditor.cli.terminal import emit_json, emit_lines, importing_qt, run_task, say
 from cpeditor.lab.request import Plan, Subject
 from cpeditor.report.destination import check_destination
 
@@ -42,19 +44,21 @@ def command(
     relations: Annotated[
         Path | None, _option("--relations", "FILE", "Check these relations in every run.")
     ] = None,
+    no_relations: Annotated[
+        bool, _option("--no-relations", None, "Do not check the relations beside the model.")
+    ] = False,
     reference: Annotated[
-        Path | None, _option("--reference", "FILE", "Correct code to measure their rates on.")
+        Path | None, _option("--reference", "FILE", "Correct code to measure relations' rates on.")
     ] = None,
     python: Annotated[str, _option("--python", "PROGRAM", "The interpreter for the code.")] = "",
     suite: Annotated[
         Path | None, _option("--suite", "SUITE", "Assess these frames, not new ones.")
     ] = None,
-    criterion: Annotated[
-        str | None,
-        Option("--criterion", "-c", metavar="NAME", help="What to generate, as for `generate`."),
-    ] = None,
+    criterion: CriterionOption = None,
     no_compare: Annotated[bool, _option("--no-compare", None, "Do not compare criteria.")] = False,
-    seeds: Annotated[int, _option("--seeds", "N", "Suites of each criterion.")] = Plan.seeds,
+    seeds: Annotated[
+        int, _option("--seeds", "N", "Suites to compare for each criterion.")
+    ] = Plan.seeds,
     mutants: Annotated[int, _option("--mutants", "N", "The most mutants to try.")] = Plan.mutants,
     switches: Annotated[
         bool, _option("--switches", None, "Also compare without selectors, Singles and Errors.")
@@ -80,15 +84,18 @@ def command(
     source_format: FromOption = None,
 ) -> None:
     """Run a suite against your code: coverage, mutants, and which criterion is worth its cost."""
-    if suite and criterion:
-        cause = "--criterion is for new frames, and --suite gives existing ones."
+    refuse_both_sources_of_frames(suite, criterion)
+    if no_relations and (relations or reference):
+        cause = f"--no-relations leaves no use for {'--relations' if relations else '--reference'}."
         raise UsageError(Problem(cause, "Leave out one of them."))
     if report:
         check_destination(report, model, suite)
     subject = Subject(
         target, tests, tuple(sources or ()), python, timeout, memory, jobs, relations, reference
     )
-    plan = Plan(not no_compare, seeds, mutants, switches, statistics, strategies, steps)
+    plan = Plan(
+        not no_compare, seeds, mutants, switches, statistics, strategies, steps, not no_relations
+    )
 
     def work(task: Task) -> tuple["Model", "Assessment"]:
         from cpeditor.formats.suite_reader import read_suite
@@ -117,10 +124,8 @@ def command(
 
 
 def _write_report(model: "Model", found: "Assessment", path: Path) -> None:
-    try:
+    with importing_qt():
         from cpeditor.report.writing import write_report
-    except ImportError as error:
-        raise qt_missing(error) from None
     from cpeditor.report.contents import gather
 
     contents = run_task(lambda task: gather(model, task, found.suite))

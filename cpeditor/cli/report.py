@@ -5,10 +5,15 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from cpeditor.base.problems import Problem, UsageError
 from cpeditor.base.task import Task
-from cpeditor.cli.arguments import FINDINGS, FromOption, ModelArgument
-from cpeditor.cli.terminal import qt_missing, run_task, say
+from cpeditor.cli.arguments import (
+    FINDINGS,
+    CriterionOption,
+    FromOption,
+    ModelArgument,
+    refuse_both_sources_of_frames,
+)
+from cpeditor.cli.terminal import importing_qt, run_task, say
 from cpeditor.report.destination import check_destination
 
 if TYPE_CHECKING:
@@ -25,21 +30,14 @@ def command(
         Path | None,
         Option("--suite", metavar="SUITE", readable=False, help="Show these frames, not new ones."),
     ] = None,
-    criterion: Annotated[
-        str | None,
-        Option("--criterion", "-c", metavar="NAME", help="What to generate, as for `generate`."),
-    ] = None,
+    criterion: CriterionOption = None,
     source_format: FromOption = None,
 ) -> None:
     """Write one file for reviewers: the model, its rules in words, its frames and plots."""
-    if suite and criterion:
-        cause = "--criterion is for new frames, and --suite gives existing ones."
-        raise UsageError(Problem(cause, "Leave out one of them."))
+    refuse_both_sources_of_frames(suite, criterion)
     check_destination(output, model, suite)
-    try:
+    with importing_qt():
         from cpeditor.report.writing import write_report
-    except ImportError as error:
-        raise qt_missing(error) from None
 
     def work(task: Task) -> "Contents":
         from cpeditor.formats.suite_reader import read_suite

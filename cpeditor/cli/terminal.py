@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -93,6 +94,14 @@ def _log_slow_stages() -> ProgressCallback:
     return report
 
 
-def qt_missing(error: ImportError) -> UsageError:
-    fix = "Install the system packages that the README lists."
-    return UsageError(Problem(f"Qt cannot be loaded: {error}.", fix))
+@contextmanager
+def importing_qt() -> Iterator[None]:
+    """Around imports of what draws. Qt's libraries often need system packages."""
+    try:
+        yield
+    except ImportError as error:
+        if re.search("PySide6|shiboken6", f"{error.name} {error.path} {error}"):
+            fix = "Install the system packages that the README lists."
+            raise UsageError(Problem(f"Qt cannot be loaded: {error}.", fix)) from None
+        cause = f"A part of cpeditor cannot be loaded: {error}."
+        raise UsageError(Problem(cause, "Install cpeditor again.")) from None

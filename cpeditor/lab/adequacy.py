@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cpeditor.lab.evidence import Evidence, Matrix, Spot
+from cpeditor.lab.evidence import Evidence, Matrix
+from cpeditor.probe.tracer import Spot
 
 NULL = "null"
 EDGES = "all-edges"

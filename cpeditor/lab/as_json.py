@@ -24,7 +24,7 @@ def assessment_json(found: Assessment) -> dict[str, object]:
                 "name": each.name,
                 "kind": each.kind,
                 "verdict": each.verdict,
-                "instances": each.instances,
+                "calls": each.instances,
                 "cases": dict(each.cases),
                 "contradictions": list(map(asdict, each.contradictions)),
                 "rates": each.rates,
@@ -67,7 +67,7 @@ def _score(score: Score) -> dict[str, object]:
         "frames": int(score.frames) if score.frames == int(score.frames) else score.frames,
         "statement_coverage": score.statement_coverage,
         "branch_coverage": score.branch_coverage,
-        "pair_coverage": score.pair_coverage,
+        "def_use_coverage": score.pair_coverage,
         "mutation_score": score.mutation_score,
     }
 

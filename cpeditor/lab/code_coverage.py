@@ -7,8 +7,9 @@ import numpy as np
 from coverage import Coverage
 from coverage.python import PythonFileReporter
 
-from cpeditor.lab.evidence import Matrix, Spot
+from cpeditor.lab.evidence import Matrix
 from cpeditor.lab.results import Reach, SourceFile, SourceLine
+from cpeditor.probe.tracer import Spot
 
 Arcs = Sequence[Iterable[Sequence[int]]]  # By file: the steps from one line to the next.
 Branch = tuple[int, int, int]  # A file, a line, and the line that it leads to; negative to leave.

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cpeditor.probe.tracer import Spot
+
 Matrix = NDArray[np.bool_]  # By test, then by item.
-Spot = tuple[int, int]  # A source file's number, and a line of it.
 
 
 class Pair(NamedTuple):

@@ -10,8 +10,9 @@ from math import sqrt
 from typing import NamedTuple
 
 from cpeditor.lab.results import RelationResult
-from cpeditor.lab.sightings import Declared, Sighting, Spot
+from cpeditor.lab.sightings import Declared, Sighting
 from cpeditor.lab.verdicts import certain_failures
+from cpeditor.probe.tracer import Spot
 
 
 class Counts(NamedTuple):

@@ -11,9 +11,9 @@ class Subject:
     """The code under test.
 
     `target` is `FILE.py:NAME` or `MODULE:NAME`, where the name is a function or `Class.method`.
-    With `tests`, those pytest tests are run instead. `sources` are the files, folders or modules
-    to measure and mutate; by default, the target's own. `relations` is a file of them, and
-    `reference` a correct version of the first source, on which their rates are measured.
+    With `tests`, a path or pytest node id, those are run instead. `sources` are the files, folders
+    or modules to measure and mutate; by default, the target's own. `relations` is a file of them,
+    and `reference` a correct version of the first source, on which their rates are measured.
     """
 
     target: str = ""
@@ -38,3 +38,4 @@ class Plan:
     statistics: bool = False
     strategies: bool = False
     steps: int = 8  # In each scenario made for comparing strategies.
+    check_relations: bool = True

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-Spot = tuple[int, int]  # A source file's number, and a line of it.
+from cpeditor.probe.tracer import Spot
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,8 @@ class Trial:
         except UnreadableSource as error:
             raise UsageError(replace(error.problems[0], file=paths[error.file])) from None
         if len(made) < total:
-            self._warn(f"{len(made):,} of {total:,} mutants were drawn at random.", "Allow more.")
+            cause = f"{len(made):,} of {total:,} mutants were drawn at random."
+            self._warn(cause, "Raise the limit on mutants to try them all.")
         self.code = CodeMap(paths, texts, scope)
         self.reached = list(map(self.code.reached, arcs))
         in_scope = set(self.code.statements)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from cpeditor.base.problems import counted
 from cpeditor.lab.chance import is_excessive, p_value
 from cpeditor.lab.results import Contradiction, RelationResult, Verdict
 from cpeditor.lab.sightings import Declared, Sighting, Tally
@@ -114,10 +115,10 @@ def _findings(
 
 def _by_any_failure(tallies: Sequence[Tally]) -> _Finding:
     if blamed := {i: tally for i, tally in enumerate(tallies) if tally.faulty or tally.traceback}:
-        note = f"{_failures(tallies)}, in {len(blamed)} of {_counted(len(tallies), 'run')}."
+        note = f"{_failures(tallies)}, in {len(blamed)} of {counted(len(tallies), 'run')}."
         return _Finding("faulty", " ".join([note, *_raised(tallies)]), blamed)
     if calls := sum(map(_checked, tallies)):
-        return _Finding("possibly correct", f"Held for {_counted(calls, 'call')}.")
+        return _Finding("possibly correct", f"Held for {counted(calls, 'call')}.")
     return _unexercised(tallies)
 
 
@@ -133,13 +134,13 @@ def _by_chance(tallies: Sequence[Tally], rates: Rates | None) -> _Finding:
         return _Finding(
             "inconclusive",
             f"There are no rates to judge by. {_failures(tallies)} ({_percent(seen)}), and that "
-            f"rate flags {len(flagged)} of {_counted(runs, 'run')} "
+            f"rate flags {len(flagged)} of {counted(runs, 'run')} "
             f"({_percent(len(flagged) / runs)}). Give rates, or a reference to measure them on.",
         )
     of_calls, of_runs = rates
     note = (
         f"{_failures(tallies)} ({_percent(seen)}; {_percent(of_calls)} is usual), which flags "
-        f"{len(flagged)} of {_counted(runs, 'run')} ({_percent(len(flagged) / runs)}; "
+        f"{len(flagged)} of {counted(runs, 'run')} ({_percent(len(flagged) / runs)}; "
         f"{_percent(of_runs)} is usual)"
     )
     chance = f"p = {p_value(len(flagged), runs, of_runs):.2g}"
@@ -155,7 +156,7 @@ def _by_chance(tallies: Sequence[Tally], rates: Rates | None) -> _Finding:
 
 def _unexercised(tallies: Sequence[Tally]) -> _Finding:
     calls = sum(tally.inconclusive for tally in tallies)
-    why = f"no case applied in {_counted(calls, 'call')}" if calls else "no call was checked"
+    why = f"no case applied in {counted(calls, 'call')}" if calls else "no call was checked"
     return _Finding("inconclusive", f"Never exercised: {why}.")
 
 
@@ -168,23 +169,19 @@ def _flagged(tallies: Sequence[Tally], rate: float) -> dict[int, Tally]:
 
 
 def _failures(tallies: Sequence[Tally]) -> str:
-    calls = _counted(sum(map(_checked, tallies)), "call")
+    calls = counted(sum(map(_checked, tallies)), "call")
     return f"Failed for {sum(tally.faulty for tally in tallies)} of {calls}"
 
 
 def _raised(tallies: Sequence[Tally]) -> Iterator[str]:
     if runs := sum(bool(tally.traceback) for tally in tallies):
-        yield f"The relation raised an error in {_counted(runs, 'run')}, so it may itself be wrong."
+        yield f"The relation raised an error in {counted(runs, 'run')}, so it may itself be wrong."
 
 
 def _cut_short(sightings: Sequence[Sighting]) -> Iterator[str]:
     if reasons := [sighting.why_not for sighting in sightings if sighting.why_not]:
-        runs, first = _counted(len(sightings), "run"), reasons[0].removesuffix(".")
+        runs, first = counted(len(sightings), "run"), reasons[0].removesuffix(".")
         yield f"{len(reasons)} of {runs} cut short and not checked (the first: {first})."
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def _percent(share: float) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import traceback
 from collections import OrderedDict, deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from itertools import islice
@@ -105,7 +105,8 @@ def user_frames(error: BaseException) -> list[traceback.FrameSummary]:
     ]
 
 
-def place_of(error: BaseException) -> str:
-    """` at file.py:12`, or nothing."""
+def place_of(error: BaseException, sources: Collection[str]) -> str:
+    """` at file.py:12`, or nothing. A line of the sources says more than one of a library."""
     frames = user_frames(error)
+    frames = [frame for frame in frames if frame.filename in sources] or frames
     return f" at {Path(frames[-1].filename).name}:{frames[-1].lineno}" if frames else ""

@@ -35,8 +35,8 @@ class FunctionDriver:
         except Refusal:
             raise
         except BaseException as error:
-            is_slow = isinstance(error, Overrun)
-            return (f"Not done in {seconds:g} s" if is_slow else raised(error)) + place_of(error)
+            why = f"Not done in {seconds:g} s" if isinstance(error, Overrun) else raised(error)
+            return why + place_of(error, self._code.files)
         try:
             parameters = inspect.signature(function).parameters.values()
         except ValueError:
@@ -73,7 +73,7 @@ class FunctionDriver:
                     status = "failed"
                     status, detail = self._feed(function, self._cases[case], results)
             except BaseException as error:
-                place = place_of(error)
+                place = place_of(error, self._code.files)
                 detail = raised(error) + place
                 results.append(raised(error))
                 if isinstance(error, MemoryError):
@@ -124,7 +124,7 @@ class FunctionDriver:
             verdict, expected = judged(frame, value, error)
             if status != "failed":
                 status = max(status, verdict, key=_WORST_LAST.index)
-                place = place_of(error) if error and verdict == "failed" else ""
+                place = place_of(error, self._code.files) if error and verdict == "failed" else ""
                 detail = (
                     f"step {step} " * (len(case) > 1) + did[:_SHOWN_CHARACTERS] + place + expected
                 )

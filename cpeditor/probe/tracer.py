@@ -21,7 +21,7 @@ from .walking import Walk, parameters_of, value_of
 
 TRACE_CHARACTERS = 20_000
 
-Spot = tuple[int, int]
+Spot = tuple[int, int]  # A source file's number, and a line of it.
 _LINES_BETWEEN_CLOCKS = 512
 
 

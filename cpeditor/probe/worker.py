@@ -10,6 +10,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
 from typing import Any, BinaryIO
@@ -18,7 +19,7 @@ from . import relations
 from .functions import FunctionDriver
 from .loading import Code, Refusal
 from .rulebook import Rulebook
-from .running import Driver, Order, Reply
+from .running import Driver, Frame, Order, Reply
 
 
 def serve() -> None:
@@ -69,8 +70,8 @@ def _offer_relations() -> None:
     """`cpeditor.relations` must be this copy, whether or not cpeditor is installed here."""
     if not find_spec("cpeditor"):
         sys.modules["cpeditor"] = package = ModuleType("cpeditor")
-        vars(package).update(__path__=[], relations=relations)
-    sys.modules["cpeditor.relations"] = relations
+        vars(package).update(__path__=[], Frame=Frame)  # Tests annotate their `frame` with it.
+    vars(import_module("cpeditor"))["relations"] = sys.modules["cpeditor.relations"] = relations
 
 
 def _driver(code: Code, setup: dict[str, Any]) -> Driver:

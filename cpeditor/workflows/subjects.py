@@ -24,15 +24,19 @@ def checked_subject(model: Model, subject: Subject, plan: Plan) -> Subject:
     """With the defaults filled in. Raises UsageError for what makes no sense."""
     if not subject.target and not (subject.tests and subject.sources):
         subject = replace(subject, target=default_target(model))
-    subject = replace(subject, relations=subject.relations or default_relations(model))
+    if plan.check_relations:
+        subject = replace(subject, relations=subject.relations or default_relations(model))
+    else:
+        subject = replace(subject, relations=None, reference=None)
     for path in filter(None, (subject.relations, subject.reference)):
         if not path.is_file():
             raise _refusal(f"There is no file {quoted(str(path))}.", "Check the path.")
+    if subject.reference and not subject.relations:
+        cause = "A reference is for measuring the rates of relations, and there are none."
+        raise _refusal(cause, "Name the relations, or leave out the reference.")
     place, _, name = subject.target.rpartition(":")
-    if subject.tests and not subject.tests.exists():
-        raise _refusal(
-            f"There is no file or folder {quoted(str(subject.tests))}.", "Check the path."
-        )
+    if subject.tests and not Path(tests := str(subject.tests).partition("::")[0]).exists():
+        raise _refusal(f"There is no file or folder {quoted(tests)}.", "Check the path.")
     if subject.tests and not (subject.target or subject.sources):
         raise _refusal("Nothing says which code the tests exercise.", "Name a source or a target.")
     if not (subject.tests or subject.target):

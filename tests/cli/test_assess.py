@@ -1,4 +1,5 @@
 import json
+import venv
 
 import pytest
 
@@ -77,6 +78,10 @@ def test_a_failed_import_is_a_finding_and_nothing_is_compared(assess):
         (["--target", "shop.py"], "FILE.py:FUNCTION"),
         (["--timeout", "nan"], "time limit"),
         (["--tests", "nowhere"], "no file or folder"),
+        (["--no-relations", "--relations", "a.py"], "no use for --relations"),
+        (["--no-relations", "--reference", "a.py"], "no use for --reference"),
+        (["--reference", __file__], "there are none"),
+        (["--suite", "a.csv", "-c", "bc"], "--criterion is for new frames"),
     ],
 )
 def test_bad_options_are_refused(assess, options, words):
@@ -100,5 +105,58 @@ def test_the_studies_run_together(cli):
     assert {each["without"] for each in found["switched_off"]} == {"selectors", "singles", "errors"}
     assert [each["name"] for each in found["strategies"]] == ["baseline", "high", "low", "even"]
     assert found["effectiveness"]["faults"]
+    promised = "tests faults distinct_faults sizes samples samples_by_size comparisons "
+    assert set(found["effectiveness"]) == {*promised.split(), "comparisons_by_size", "regressions"}
+    assert set(found["strategies"][0]) == {"name", "context_diversity", "repeats", "own", "padded"}
+    assert set(found["strategies"][0]["own"]) == {"size", "kill_rate", "kill_spread"}
     # Only frames that the selectors forbid reach it, and they make no larger suite.
     assert [each["reach"] for each in found["missed"] if each["line"] == 25] == ["never"]
+
+
+QUICKLY = "--no-compare", "--mutants", 0
+FAULTY = """
+    import cpeditor.relations
+    from cpeditor import Frame
+
+    never = cpeditor.relations.Relation("never", of="shop")
+    never.always(lambda call: False)
+"""
+
+
+def test_the_relations_beside_the_model_can_be_switched_off(assess, write):
+    write(FAULTY, "shop_relations.py")
+    on, off = assess(*QUICKLY), assess(*QUICKLY, "--no-relations")
+    assert (on.status, off.status) == (1, 0)
+    assert ("1 faulty" in on.out, "Relations" in off.out) == (True, False)
+
+
+def test_an_interpreter_without_cpeditor_has_its_names(assess, write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    builder = venv.EnvBuilder(symlinks=True)
+    builder.create(tmp_path / "bare")
+    write(FAULTY, "shop_relations.py")
+    done = assess(*QUICKLY, "--python", builder.ensure_directories(tmp_path / "bare").env_exe)
+    assert "1 faulty" in done.out
+
+
+def test_one_test_can_be_named(assess, write, tmp_path):
+    tests = """
+        import pytest
+        from shop import shop
+
+        pytestmark = pytest.mark.frames("shop.yaml")
+
+        def test_good(frame):
+            assert shop(1, True) == 5
+
+        def test_bad(frame):
+            assert shop(1, True) == 6
+    """
+    done = assess(*QUICKLY, "--tests", f"{write(tests, 'test_shop.py')}::test_good")
+    assert (done.status, "5 passed" in done.out) == (0, True)
+
+
+def test_a_failure_in_a_library_is_placed_in_the_sources(assess):
+    code = "import argparse\ndef shop(total, member):\n    argparse.ArgumentParser().error('no')\n"
+    assert "SystemExit: 2 at shop.py:3" in assess(*QUICKLY, code=code).out

@@ -133,3 +133,21 @@ def test_the_search_example_leads_from_run_to_the_planted_fault(user):
         panel.tabs.setTabVisible(number, True)
     assert panel.tabs.tabBar().sizeHint().width() <= panel.tabs.width()
     assert user.window.width() == 1280
+
+
+def test_the_relations_can_be_switched_off(user, panel):
+    form = panel.form
+    assert form.plan().check_relations
+    form.check_relations.setFocus()
+    user.press("Space")
+    assert not form.relations.isEnabled()
+    form.remember(user.document.model)
+    form.check_relations.setChecked(True)
+    form.recall(user.document.model)
+    assert not form.plan().check_relations
+
+
+def test_one_test_is_found_from_the_models_folder(user, panel):
+    panel.form.kind.setCurrentText("pytest tests")
+    panel.form.tests.setText("test_size.py::test_small")
+    assert panel.form.subject().tests == user.folder / "test_size.py::test_small"

@@ -87,6 +87,8 @@ class SubjectForm(QWidget):
         self.sources.setToolTip("The files, folders or modules to measure and mutate, with commas")
         self.python = _field("Python interpreter", "Default")
         self.python_button = _browser(self.python, "interpreter", is_python=False)
+        self.check_relations = QCheckBox("Relations", checked=True)
+        self.check_relations.setAccessibleName("Check relations")
         self.relations = _field("Relations", "")
         self.relations_button = _browser(self.relations, "relations")
         self.more_button = QToolButton(autoRaise=True)
@@ -105,7 +107,7 @@ class SubjectForm(QWidget):
         second = (label("Sources"), self.sources, label("Python"), self.python, self.python_button)
         for column, widget in enumerate(second):
             grid.addWidget(widget, 1, column)
-        grid.addWidget(label("Relations"), 2, 0)
+        grid.addWidget(self.check_relations, 2, 0)
         grid.addWidget(self.relations, 2, 1, 1, 3)
         grid.addWidget(self.relations_button, 2, 4)
         grid.addWidget(self.more_button, 2, 5)
@@ -114,6 +116,7 @@ class SubjectForm(QWidget):
         grid.setColumnStretch(3, 2)
 
         self.kind.currentIndexChanged.connect(self._arrange)
+        self.check_relations.toggled.connect(self._arrange)
         self.more_button.toggled.connect(self._arrange)
         self.browse_button.clicked.connect(self._browse)
         self._arrange()
@@ -149,6 +152,7 @@ class SubjectForm(QWidget):
             statistics=more.statistics.isChecked(),
             strategies=more.strategies.isChecked(),
             steps=more.steps.value(),
+            check_relations=self.check_relations.isChecked(),
         )
 
     def recall(self, model: Model) -> None:
@@ -177,15 +181,15 @@ class SubjectForm(QWidget):
         return f"assessing/{hashlib.sha256(bytes(self._model_path.resolve())).hexdigest()}"
 
     def _fields(self) -> dict[str, QWidget]:
-        main = ("kind", "target", "tests", "sources", "python", "relations")
+        main = ("kind", "target", "tests", "sources", "python", "check_relations", "relations")
         own = {name: getattr(self, name) for name in main}
         names = ("timeout", "memory", "jobs", "mutants", "seeds", "steps", "reference")
         boxes = ("compare", "switches", "statistics", "strategies")
         return {**own, **{name: getattr(self.more, name) for name in (*names, *boxes)}}
 
     def _path_in(self, field: QLineEdit) -> Path | None:
-        text = field.text().strip()
-        return Path(self._located(text)) if text else None
+        file, colons, test = field.text().strip().partition("::")
+        return Path(self._located(file) + colons + test) if file else None
 
     def _located(self, text: str) -> str:
         """Anything that is no file or folder there, such as a module's name, stays as typed."""
@@ -201,6 +205,14 @@ class SubjectForm(QWidget):
         self.tests.setVisible(self.runs_tests)
         hint = "The code that they test" if self.runs_tests else "The function’s own"
         self.sources.setPlaceholderText(hint)
+        more = self.more
+        for widget in (
+            self.relations,
+            self.relations_button,
+            more.reference,
+            more.reference_button,
+        ):
+            widget.setEnabled(self.check_relations.isChecked())
         is_open = self.more_button.isChecked()
         self.more.setVisible(is_open)
         self.more_button.setArrowType(

@@ -4,8 +4,7 @@ from cpeditor.base.problems import counted
 from cpeditor.gui.assess.page import CodeBox, Page, Row, RowView
 from cpeditor.gui.kit.widgets import label
 from cpeditor.lab.results import Assessment, Survivor
-from cpeditor.report.assessment import triage_counts, triaged
-from cpeditor.views.assessment import SET_ASIDE
+from cpeditor.views.assessment import SET_ASIDE, triage_counts, triaged
 
 
 class MutantsPage(Page):

@@ -1,0 +1,324 @@
+"""What every release keeps: stored files open whole, and the public API stays as it is.
+
+Mend the product when one of these fails. The samples and the expectations may only be added to.
+"""
+
+import ast
+import datetime
+import inspect
+from decimal import Decimal
+
+import pytest
+import yaml
+
+import cpeditor
+from cpeditor import relations
+from cpeditor.base.task import Task
+from cpeditor.formats.native.keys import KEYS
+from cpeditor.model import elements as e
+from cpeditor.model.scenarios import steps_of
+from cpeditor.review.marks import Meanings
+from cpeditor.workflows.saving import open_for_editing
+from cpeditor.workflows.stored_suites import read_stored_suite
+from tests.support.paths import ROOT
+
+SAMPLES = ROOT / "tests" / "data" / "format_1"
+NAMES = ("checkout", "player", "types")
+
+
+def stored(name):
+    model = cpeditor.load(SAMPLES / f"{name}.yaml")
+    return model, cpeditor.load_suite(model, SAMPLES / f"{name}.csv")
+
+
+def short(*choices, **keys):
+    return (e.Category(choices=choices, **keys),)
+
+
+def bare(*names):
+    return (e.Choice(name=name) for name in names)
+
+
+def test_a_stored_model_means_what_it_did():
+    card = e.Choice(name="card", base=True, weight=3, aliases=("visa",))
+    voucher = e.Choice(
+        name="voucher",
+        description="Prepaid.",
+        condition="not large",
+        review=e.Review(status="questioned", comment="Still sold?", description="Ask sales."),
+    )
+    sizes = (
+        e.Choice(name="negative", error=True, where="total < 0", outcome="rejected"),
+        e.Choice(name="zero", single=True, where="total == 0"),
+        e.Choice(name="small", base=True, where="0 < total <= 500", values=("19.5",)),
+        e.Choice(
+            name="large",
+            properties=("large",),
+            where="total > 500",
+            review=e.Review(status="agreed", of="584b664a6fa9"),
+        ),
+    )
+    size = e.Category(name="Size", description="Decides the approval.", ordered=True, choices=sizes)
+    notes = (
+        e.Choice(name="none", absent=True),
+        e.Choice(name="=formula", single=True, values=('"=1+1"',)),
+    )
+    assert stored("checkout")[0] == e.Model(
+        name="Checkout",
+        description="Paying for an order.",
+        parameters=(
+            e.Parameter(name="payment", categories=short(card, voucher, aliases=("method",))),
+            e.Parameter(
+                name="total", description="With tax.", type="decimal", places=1, categories=(size,)
+            ),
+            e.Parameter(
+                name="approver",
+                kind="environment",
+                categories=short(*bare("online", "away"), condition="large"),
+            ),
+            e.Parameter(name="note", categories=short(*notes)),
+        ),
+        rules=(
+            e.Rule(
+                name="Somebody approves",
+                description="From the terms of sale.",
+                rule='total.Size >= "large" => approver != "away"',
+                error=True,
+                outcome="rejected",
+                review=e.Review(status="agreed", comment="Checked with sales.", of="4c7e9ee6f91d"),
+            ),
+        ),
+        outcomes=(
+            e.Outcome(name="rejected", condition='approver == "away"', values=(("status", "422"),)),
+            e.Outcome(
+                name="held",
+                condition="applies(approver)",
+                values=(("status", "202"), ("queue", '["a", 1]')),
+            ),
+            e.Outcome(name="accepted", description="Paid at once.", values=(("status", "200"),)),
+        ),
+        generation=e.Generation(
+            description="Small enough to run on every commit.",
+            criterion="cbc",
+            seed=7,
+            effort="quick",
+            errors="once",
+            count=5,
+            include=(e.Combination(cells=(("payment", "card"), ("total.Size", "large"))),),
+            groups=(
+                e.Group(
+                    columns=("payment", "total.Size"), strength=2, description="Priced together."
+                ),
+            ),
+        ),
+    )
+
+
+def test_stored_agreements_still_stand():
+    model = stored("checkout")[0]
+    agreed = (model.rules[0], model.columns[1].choices[3])
+    assert list(map(Meanings(model).status, agreed)) == ["agreed", "agreed"]
+
+
+def test_a_stored_suite_means_what_it_did():
+    suite = stored("checkout")[1]
+    assert suite.columns == ("payment", "total.Size", "approver", "note")
+    assert [(f.id, f.kind, *(f[c] for c in suite.columns)) for f in suite] == [
+        ("f4swakpz", "ordinary", "card", "small", None, "none"),
+        ("fjqs7nf5", "ordinary", "voucher", "small", None, "none"),
+        ("fok2j4ng", "ordinary", "card", "large", "online", "none"),
+        ("ft2xelly", "single", "card", "zero", None, "none"),
+        ("fxlobcx3", "single", "card", "small", None, "=formula"),
+        ("fc5m62te", "error", "card", "negative", None, "none"),
+        ("fb7qq5jq", "error", "card", "large", "away", "none"),
+    ]
+    assert [f.inputs for f in suite] == [
+        {"payment": "card", "total": Decimal("19.5")},
+        {"payment": "voucher", "total": Decimal("19.5")},
+        {"payment": "card", "total": Decimal("500.1"), "approver": "online"},
+        {"payment": "card", "total": Decimal("0.0")},
+        {"payment": "card", "total": Decimal("19.5"), "note": "=1+1"},
+        {"payment": "card", "total": Decimal("-0.1")},
+        {"payment": "card", "total": Decimal("500.1"), "approver": "away"},
+    ]
+    accepted, rejected = ("accepted", {"status": 200}), ("rejected", {"status": 422})
+    held = ("held", {"status": 202, "queue": ["a", 1]})
+    results = [accepted, accepted, held, accepted, accepted, rejected, rejected]
+    assert [(f.expected, f.expected_values) for f in suite] == results
+    assert [f.other.get("Ticket") for f in suite] == ['@ann, "soon"', "-12", *[None] * 5]
+
+
+def test_stored_inputs_keep_their_types():
+    day = datetime.date(2028, 2, 29)
+    base = {"n": -3, "x": 0.5, "day": day, "on": True, "s": "", "as typed": "no"}
+    changes = [{}, {"x": None}, {"on": False}, {"s": 'é, "q"\nz'}]
+    changes += [{"as typed": "010"}, {"as typed": "1.10"}, {"as typed": "null"}, {"n": "5"}]
+    suite = stored("types")[1]
+    # As text, since True equals 1 and -3 equals -3.0.
+    assert [repr(frame.inputs) for frame in suite] == [repr(base | each) for each in changes]
+    assert [frame.kind for frame in suite] == ["ordinary"] * 7 + ["error"]
+
+
+def test_a_stored_rule_forbids_what_it_did():
+    suite = cpeditor.generate(stored("types")[0], "all", errors="none")
+    assert {(f["as typed"], f["on"], f["x"]) for f in suite} == {
+        *(("no", on, x) for on in ("true", "false") for x in ("half", "nothing")),
+        *((name, "true", "half") for name in ("010", "1.10", "null")),
+    }
+
+
+def test_stored_scenarios_keep_their_steps():
+    suite = stored("player")[1]
+    assert {
+        name: [(step, f["plan"], f["network"], f.expected) for step, f in steps.items()]
+        for name, steps in steps_of(suite)
+        if name
+    } == {
+        "s1": [(1, "paid", "wifi", "plays"), (2, "paid", "offline", "plays")],
+        "s2": [(1, "free", "offline", "stops"), (2, "free", "wifi", "plays")],
+    }
+    assert [frame.kind for frame in suite] == ["ordinary"] * 4 + ["single"]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_stored_files_save_back_unchanged(name, tmp_path):
+    opened, storage = open_for_editing(SAMPLES / f"{name}.yaml")
+    suite = read_stored_suite(opened.model, SAMPLES / f"{name}.csv", None, Task()).suite
+    assert suite.warnings == ()
+    assert storage.save(opened.model, suite, tmp_path / f"{name}.yaml") is None
+    for file in (f"{name}.yaml", f"{name}.csv"):
+        assert (tmp_path / file).read_bytes() == (SAMPLES / file).read_bytes()
+
+
+@pytest.mark.parametrize("name", ["checkout", "types"])
+def test_a_stored_suite_needs_nothing_added(name):
+    model, suite = stored(name)
+    assert cpeditor.generate(model, "cbc", keep=suite) == suite
+    assert {f.cells: f.id for f in cpeditor.generate(model, "cbc")} == {
+        f.cells: f.id for f in suite
+    }
+
+
+def test_the_samples_use_every_key():
+    def keys_in(data, element):
+        for item in data if isinstance(data, list) else [data]:
+            for name, value in item.items() if isinstance(item, dict) else ():
+                # The short form has a category's keys on its parameter.
+                is_short = element is e.Parameter and name not in KEYS[element]
+                owner = e.Category if is_short else element
+                if key := KEYS[owner].get(name):
+                    yield owner, name
+                    yield from keys_in(value, key.element) if key.element in KEYS else ()
+
+    files = [yaml.load(path.read_bytes(), yaml.CBaseLoader) for path in SAMPLES.glob("*.yaml")]
+    every = {(element, name) for element, keys in KEYS.items() for name in keys}
+    assert every - set(keys_in(files, e.Model)) == set()
+
+
+def signature(function):
+    """Without annotations, which may be reworded."""
+    found = inspect.signature(function)
+    parameters = [each.replace(annotation=each.empty) for each in found.parameters.values()]
+    return str(inspect.Signature(parameters))
+
+
+def test_the_public_names():
+    names = ["Error", "Frame", "Model", "Suite", "coverage", "generate", "load", "load_suite"]
+    assert cpeditor.__all__ == dir(cpeditor) == names
+    names = ["Call", "MetamorphicRelation", "ProbabilisticRelation", "Relation"]
+    assert relations.__all__ == names
+
+
+SIGNATURES = {
+    cpeditor.load: "(path, *, format=None)",
+    cpeditor.load_suite: "(model, path)",
+    cpeditor.generate: (
+        "(model, criterion=None, *, seed=None, effort=None, errors=None, count=None, "
+        "time_limit=None, keep=None, prune=False)"
+    ),
+    cpeditor.coverage: "(model, suite, strength=None)",
+    relations.Relation: "(name, *, of, watch=(), calls=(), exhaustive=False)",
+    relations.Relation.when: "(self, applies)",
+    relations.Relation.always: "(self, holds)",
+    relations.ProbabilisticRelation: (
+        "(name, *, of, watch=(), calls=(), exhaustive=False, rates=None)"
+    ),
+    relations.ProbabilisticRelation.when: "(self, applies)",
+    relations.ProbabilisticRelation.always: "(self, holds)",
+    relations.MetamorphicRelation: "(name, *, of, follow_ups, holds, relations=())",
+    relations.Call.calls: "(self, function)",
+    relations.Call.values: "(self, variable)",
+    relations.Call.states: "(self, variable)",
+}
+
+
+def test_the_public_signatures():
+    assert {function: signature(function) for function in SIGNATURES} == SIGNATURES
+
+
+def test_the_attributes_of_a_call():
+    properties = inspect.getmembers(relations.Call, lambda member: isinstance(member, property))
+    assert [name for name, _ in properties] == ["after", "error", "inputs", "output"]
+
+
+def test_the_attributes_of_a_model_and_its_suite():
+    model, suite = stored("checkout")
+    assert (type(model), type(suite)) == (cpeditor.Model, cpeditor.Suite)
+    assert (model.name, model.description) == ("Checkout", "Paying for an order.")
+    assert type(suite[0]) is cpeditor.Frame
+    assert (len(suite), suite[-1].id, len(suite[1:3]), suite.warnings) == (7, "fb7qq5jq", 2, ())
+
+
+def test_the_attributes_of_a_coverage(write):
+    text = "parameters: [{name: p, choices: [a, b]}, {name: q, choices: [c, d, e]}]\n"
+    model = cpeditor.load(write(text + 'constraints: [{rule: p == "a" or q == "c"}]'))
+    table = model.path.with_suffix(".csv")
+    table.write_text("p,q\na,c\nb,d\nb,\n")
+    suite = cpeditor.load_suite(model, table)
+    assert [(f.kind, f["q"]) for f in suite[1:]] == [("invalid", "d"), ("ordinary", "")]
+    found = cpeditor.coverage(model, suite, 2)
+    assert (found.strength, found.feasible, found.covered, found.missing) == (2, 4, 1, 3)
+    assert (found.infeasible, found.invalid_frames, found.percent) == (2, 1, 25)
+
+
+def test_the_attributes_of_an_error(write):
+    path = write("parameters: [{name: p, choices: [one]}]\nconstraints: [{rule: p == 'on'}]")
+    with pytest.raises(cpeditor.Error) as raised:
+        cpeditor.load(path)
+    (problem,) = raised.value.problems
+    assert (problem.severity, problem.file, problem.line) == ("error", path, 2)
+    assert "'on'" in problem.cause
+    assert "'one'" in problem.fix
+    assert str(problem).splitlines() == [str(raised.value)]
+
+
+def is_private(name):
+    return name.startswith("_") and not name.endswith("__")
+
+
+def borrowed_names(source):
+    """Private names that are imported, or used as attributes without being defined here."""
+    nodes = list(ast.walk(ast.parse(source)))
+    own, used = set(), set()
+    for node in nodes:
+        match node:
+            case ast.FunctionDef(name) | ast.Name(name, ast.Store()):
+                own.add(name)
+            case ast.Attribute(ast.Name("self" | "cls"), name):
+                own.add(name)
+            case ast.Attribute(attr=name):
+                used.add(name)
+            case ast.ImportFrom(module, names) if (module or "").startswith("cpeditor"):
+                yield from filter(is_private, (*module.split("."), *(n.name for n in names)))
+    # The standard library documents these.
+    yield from filter(is_private, used - own - {"_replace", "_asdict", "_fields", "_exit"})
+
+
+def test_borrowed_names_are_found():
+    source = "from cpeditor.a import _b, c\nc._d\nclass E:\n  def _f(self, other): other._f"
+    assert list(borrowed_names(source)) == ["_b", "_d"]
+
+
+def test_no_module_uses_the_private_names_of_another():
+    paths = [p for top in ("cpeditor", "benchmarks", "scripts") for p in (ROOT / top).rglob("*.py")]
+    assert [(p.name, name) for p in paths for name in borrowed_names(p.read_bytes())] == []

@@ -78,9 +78,7 @@ class Selection:
         return replace(verdict, row=row) if verdict.broken else self._judged(row)
 
     def _judged(self, row: Row) -> Verdict:
-        marked = self._compiled.marked(row)
-        has_error = any(choice.error for choice in marked)
-        return Verdict("error" if has_error else "single" if marked else "ordinary", row)
+        return Verdict(self._compiled.kind_of(row), row)
 
     def _required(self, special: list[Row], kept: list[Row]) -> list[tuple[Cell, ...]]:
         """The combinations for ordinary frames to hold. The others' frames join `special`."""

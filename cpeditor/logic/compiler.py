@@ -29,6 +29,7 @@ from cpeditor.logic.formula import (
 from cpeditor.logic.patterns import check_patterns
 from cpeditor.model.elements import NOT_APPLICABLE, Choice, Column, Element, Model, Parameter
 from cpeditor.model.expression import ExpressionError
+from cpeditor.model.suite import FrameKind
 from cpeditor.model.validation import past_limits, validate
 from cpeditor.model.values import listed_inputs
 from cpeditor.model.where import Where, read_where
@@ -133,6 +134,13 @@ class CompiledModel:
     def marked(self, row: Row) -> list[Choice]:
         """The Single and Error choices that the row holds."""
         return list(filter(None, map(dict.get, self._marked, row)))
+
+    def kind_of(self, row: Row) -> FrameKind:
+        """By its choices alone. A row that breaks an error rule is an Error frame too."""
+        marked = self.marked(row)
+        if any(choice.error for choice in marked):
+            return "error"
+        return "single" if marked else "ordinary"
 
     @cached_property
     def _marked(self) -> list[dict[int, Choice]]:

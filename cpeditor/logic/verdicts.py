@@ -36,7 +36,6 @@ class Judge:
         self._values = [
             {"": FREE} | {n: v for v, n in enumerate(names)} for names in self._compiled.names
         ]
-        self._marked = {cell: c for cell, c in self._compiled.choices() if not c.is_ordinary}
         self._clashes: dict[tuple[Cell, ...], list[Constraint]] = {}
 
     def verdict(self, cells: Sequence[str], may_break: Callable[[Constraint], bool]) -> Verdict:
@@ -45,8 +44,7 @@ class Judge:
             row = tuple(map(dict.__getitem__, self._values, cells))
         except KeyError:
             return Verdict("invalid", why=self._unknown(cells))
-        marked = [self._marked[cell] for cell in enumerate(row) if cell in self._marked]
-        has_error = any(choice.error for choice in marked)
+        kind = self._compiled.kind_of(row)
         faults = [
             (component, asked, clash)
             for component in self._engine.components
@@ -54,8 +52,8 @@ class Judge:
             and (clash := self._clash(component, asked))
         ]
         if not faults:
-            return Verdict("error" if has_error else "single" if marked else "ordinary", row)
-        if len(faults) == 1 and not has_error:
+            return Verdict(kind, row)
+        if len(faults) == 1 and kind != "error":
             _, asked, clash = faults[0]
             for constraint in filter(may_break, clash):
                 if self._engine.breaking(constraint).holding(asked).solve() is not None:

@@ -143,10 +143,10 @@ def _summary(options: Options, suite: Suite, selected: Selected, was_stopped: bo
         summary += f" ({listed(f'{n:,} {kind}' for kind, n in kinds.items())})"
     if covering := selected.covering:
         bound = covering.lower_bound + len(suite) - len(covering.rows)
-        summary += (
-            f"; {counted(covering.covered, 'tuple')} covered, "
-            f"{covering.infeasible:,} infeasible; lower bound {bound:,}"
-        )
+        counts = f"{counted(covering.covered, 'tuple')} covered, {covering.infeasible:,} infeasible"
+        if not covering.covered:
+            counts = "no tuple of full strength is feasible, and all shorter ones are covered"
+        summary += f"; {counts}; lower bound {bound:,}"
         if len(covering.rows) > covering.lower_bound:
             summary += "; stopped early" if was_stopped else ""
         elif not selected.kept:

@@ -78,15 +78,16 @@ def test_covering_arrays_and_their_summaries(criterion, strength, model, seed):
     assert_covered(oracle, ordinary, strength)
     assert special == oracle.special("once")
 
-    pattern = r"(\d+) frames?.*; (\d+) tuples? covered, (\d+) infeasible; lower bound (\d+)"
-    counts = re.search(pattern, re.sub(r",(?=\d)", "", generated.summary)).groups()
-    frames, covered, infeasible, bound = map(int, counts)
+    summary = re.sub(r",(?=\d)", "", generated.summary)
+    frames, bound = map(int, re.search(r"(\d+) frames?.*; lower bound (\d+)", summary).groups())
     sizes = Counter(column for column, _ in oracle.of_kind("ordinary")).values()
     top = min(strength, len(oracle.columns))
     assert frames == len(generated.suite) >= bound
     assert ("proven minimal" in generated.summary) == (frames == bound)
-    assert covered == len(tuples_of(oracle.ordinary, top))
-    assert covered + infeasible == sum(map(math.prod, itertools.combinations(sizes, top)))
+    covered = len(tuples_of(oracle.ordinary, top))
+    infeasible = sum(map(math.prod, itertools.combinations(sizes, top))) - covered
+    counts = f"; {covered} tuples? covered, {infeasible} infeasible;"
+    assert re.search(counts if covered else "; no tuple of full strength is feasible", summary)
     wanted = set().union(*(tuples_of(oracle.ordinary, t + 1) for t in range(strength)))
     assert not can_cover(wanted, oracle.ordinary, bound - len(special) - 1)
 

@@ -161,6 +161,12 @@ def test_model_defaults_short_form_and_review(me):
     assert me.get("Linux").review is None
 
 
+def test_a_choices_outcome_is_not_folded_away(me):
+    me.select("Linux")
+    assert me.field("Outcome").isVisible()
+    assert not me.panel.page.more.isChecked()
+
+
 def test_more_opens_for_a_rare_value(me):
     me.select("Windows")
     assert me.panel.page.more.isChecked()

@@ -1,10 +1,8 @@
 """What the template needs for its section on an assessment."""
 
-from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 
-from cpeditor.lab.results import Assessment, Survivor
+from cpeditor.lab.results import Assessment
 from cpeditor.lab.tables import (
     criteria_table,
     relations_table,
@@ -12,7 +10,7 @@ from cpeditor.lab.tables import (
     summary,
     suspects_table,
 )
-from cpeditor.views.assessment import REACH_MEANINGS, why_alive
+from cpeditor.views.assessment import REACH_MEANINGS, triage_counts, triaged
 
 
 def section_of(assessment: Assessment) -> dict[str, object]:
@@ -37,21 +35,3 @@ def section_of(assessment: Assessment) -> dict[str, object]:
         "survivors": triaged(assessment.survivors),
         "triage": triage_counts(assessment.survivors),
     }
-
-
-def triaged(survivors: Sequence[Survivor]) -> list[tuple[Survivor, str]]:
-    """Each with its reason. Those shown to differ come first: they are gaps in the suite."""
-    ordered = sorted(survivors, key=lambda each: not (each.killed_by or each.flagged_by))
-    return [(each, _reason(each)) for each in ordered]
-
-
-def triage_counts(survivors: Sequence[Survivor]) -> str:
-    counts = Counter(each.triage for each, _ in triaged(survivors))
-    return " ".join(f"{triage.capitalize()}: {count:,}." for triage, count in counts.items())
-
-
-def _reason(mutant: Survivor) -> str:
-    if not mutant.flagged_by:
-        return why_alive(mutant)
-    flagged = f"A relation flags it: {mutant.flagged_by}"
-    return f"{flagged}. {why_alive(mutant)}" if mutant.killed_by else flagged

@@ -1,6 +1,7 @@
 """How the editor and the report word an assessment. Needs no Qt."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 
 from cpeditor.lab.results import Assessment, CriterionResult, Reach, Score, Survivor
 
@@ -17,9 +18,24 @@ MEASURES: dict[str, Callable[[Score], float | None]] = {
 }
 
 
-def why_alive(mutant: Survivor) -> str:
-    if mutant.killed_by:
-        return f"A frame outside the suite kills it: {mutant.killed_by}"
+def triaged(survivors: Sequence[Survivor]) -> list[tuple[Survivor, str]]:
+    """Each with its reason. Those shown to differ come first: they are gaps in the suite."""
+    ordered = sorted(survivors, key=lambda each: not (each.killed_by or each.flagged_by))
+    return [(each, _why_alive(each)) for each in ordered]
+
+
+def triage_counts(survivors: Sequence[Survivor]) -> str:
+    counts = Counter(each.triage for each, _ in triaged(survivors))
+    return " ".join(f"{triage.capitalize()}: {count:,}." for triage, count in counts.items())
+
+
+def _why_alive(mutant: Survivor) -> str:
+    evidence = {
+        "A relation flags it": mutant.flagged_by,
+        "A frame outside the suite kills it": mutant.killed_by,
+    }
+    if found := [f"{kind}: {name}" for kind, name in evidence.items() if name]:
+        return ". ".join(found)
     if not mutant.is_reached:
         return "The suite does not reach its line."
     return "Reached, but no frame that was tried notices it."

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from cpeditor.model.scenarios import scenario_headings
 from cpeditor.model.suite import Suite
 
 _MOST_FRAMES = 500
@@ -15,7 +16,7 @@ _PADDING = 2
 
 @dataclass(frozen=True)
 class FrameTable:
-    """Each row starts with the frame's id."""
+    """Each row starts with the frame's id, and its scenario and step if the suite has those."""
 
     header: list[str]
     rows: list[list[str]]
@@ -31,10 +32,11 @@ def frame_tables(suite: Suite) -> list[FrameTable]:
         min(_WIDEST_COLUMN, max(map(len, column))) + _PADDING
         for column in zip(header, *rows, strict=True)
     ]
-    groups = [[0]]
-    for c in range(1, len(header)):
+    repeated = [0, *map(header.index, scenario_headings(suite) or ())]
+    groups = [[*repeated]]
+    for c in (c for c in range(len(header)) if c not in repeated):
         if sum(widths[each] for each in groups[-1]) + widths[c] > _PAGE_WIDTH:
-            groups.append([0])
+            groups.append([*repeated])
         groups[-1].append(c)
     return [
         FrameTable([header[c] for c in group], [[row[c] for c in group] for row in rows])

@@ -9,6 +9,7 @@ from cpeditor.base.problems import counted, listed, magnitude
 from cpeditor.base.resources import RESOURCES
 from cpeditor.lab.results import Assessment
 from cpeditor.model.elements import Model
+from cpeditor.model.scenarios import scenario_summary
 from cpeditor.report.assessment import section_of
 from cpeditor.report.contents import Contents
 from cpeditor.report.figures import Figure
@@ -40,6 +41,7 @@ def page(
         title=title_of(contents.model),
         tally=Counter(contents.marks.values()),
         tables=frame_tables(frames.survey.suite) if frames else [],
+        scenarios=scenario_summary(contents.model, frames.survey.suite) if frames else "",
         figures=figures,
         pdf_width=pdf_width,
         assessed=section_of(assessment) if assessment else None,

@@ -12,6 +12,7 @@ from cpeditor.model.elements import Column
 from cpeditor.model.suite import Suite
 from cpeditor.views.colours import LIGHT, Palette
 from cpeditor.views.heat_map import HeatMap
+from cpeditor.views.shades import shaded
 
 
 def _scale(colours: Palette) -> tuple[str, ...]:
@@ -32,13 +33,12 @@ class CategoryMap(HeatMap):
         super().__init__(
             colours,
             "Pairs covered, by category",
-            100 * pairs.covered / np.where(pairs.feasible, pairs.feasible, np.nan),
+            shaded(100 * pairs.covered / np.where(pairs.feasible, pairs.feasible, np.nan), 100),
             rows=self._names,
             columns=self._names,
             x_label="Category",
             y_label="Category",
-            scale_label="% of feasible pairs",
-            levels=(0, 100),
+            scale_label="% covered, if not all",
             tip=self._describe,
             text=self._fraction,
             scale=dict(zip((0, 0.5, 0.997, 1), _scale(colours), strict=True)),
@@ -84,13 +84,12 @@ class ChoiceMap(HeatMap):
         super().__init__(
             colours,
             "Pairs covered, by choice",
-            states,
+            shaded(states, 1),
             rows=[first.choices[v].name for v in left],
             columns=[second.choices[v].name for v in right],
             x_label=second.name,
             y_label=first.name,
             scale_label="",
-            levels=(0, 1),
             tip=self.describe,
             text=self.mark,
             scale={0: missing, 1: covered},

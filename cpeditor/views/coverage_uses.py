@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QBrush, QColor
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QFontMetrics, QPainter
+from PySide6.QtWidgets import QApplication
 
 from cpeditor.base.problems import counted, quoted
 from cpeditor.logic.formula import Row
@@ -21,7 +23,6 @@ _PATTERNS = {
     "Single": Qt.BrushStyle.Dense4Pattern,
 }
 _NAME_WIDTH = 90
-_MOST_NAMED_GROUPS = 8
 
 
 class ChoiceUses(Plot):
@@ -36,13 +37,14 @@ class ChoiceUses(Plot):
     ) -> None:
         self._columns, self._uses, self._rows = columns, uses, rows
         self._cells = [(c, v) for c, held in enumerate(uses) for v in range(len(held))]
-        is_grouped = len(columns) <= _MOST_NAMED_GROUPS
-        names = [
-            ("" if is_grouped else f"{columns[c].name}: ") + columns[c].choices[v].name
-            for c, v in self._cells
-        ]
-        axis = NameAxis("bottom", names, _NAME_WIDTH)
-        super().__init__(colours, "Use of each choice", "Choice", "Frames", bottom=axis)
+        names = [columns[c].choices[v].name for c, v in self._cells]
+        edges = np.cumsum([0, *map(len, uses)])
+        axes = {
+            "bottom": NameAxis("bottom", names, _NAME_WIDTH),
+            "top": _CategoryAxis([column.name for column in columns], edges.tolist()),
+        }
+        super().__init__(colours, "Use of each choice", "Choice", "Frames", **axes)
+        self.plotItem.getAxis("top").setTextPen(colours.text)
         heights = np.array([uses[c][v] for c, v in self._cells])
         kinds = np.array([_kind(columns[c].choices[v]) for c, v in self._cells])
         for (kind, pattern), colour in zip(_PATTERNS.items(), colours.series, strict=False):
@@ -64,10 +66,14 @@ class ChoiceUses(Plot):
         most, box = max(1, int(heights.max())), self.plotItem.vb
         box.setMouseEnabled(True, False)
         box.setLimits(xMin=0, xMax=len(names), minXRange=1)
-        box.setRange(xRange=(0, len(names)), yRange=(-0.05 * most, 1.2 * most), padding=0)
+        box.setRange(xRange=(0, len(names)), yRange=(-0.05 * most, 1.05 * most), padding=0)
         tick_whole_numbers(self.plotItem.getAxis("left"), most)
-        if is_grouped:
-            self._name_categories(1.2 * most)
+        ends = np.tile([0, 1.05 * most], len(edges) - 1)
+        dividers = pg.PlotCurveItem(
+            edges[1:].repeat(2), ends, connect="pairs", pen=pg.mkPen(colours.blank, width=2)
+        )
+        dividers.setZValue(-1)
+        self.plotItem.addItem(dividers)
 
     def select_frames(self, indexes: Sequence[int]) -> None:
         held = Counter(cell for n in indexes for cell in enumerate(self._rows.get(n, ())))
@@ -89,17 +95,36 @@ class ChoiceUses(Plot):
     def _cell(self, x: float) -> tuple[int, int]:
         return self._cells[min(int(x), len(self._cells) - 1)]
 
-    def _name_categories(self, top: float) -> None:
-        start = 0
-        for column in self._columns:
-            letters = max(3, 75 * len(column.choices) // len(self._cells))
-            text = column.name if len(column.name) <= letters else f"{column.name[: letters - 1]}…"
-            name = pg.TextItem(text, self.colours.text, anchor=(0.5, 0))
-            name.setPos(start + len(column.choices) / 2, top)
-            self.plotItem.addItem(name)
-            if start:
-                self.plotItem.addLine(x=start, pen=pg.mkPen(self.colours.blank, width=2))
-            start += len(column.choices)
+
+class _CategoryAxis(pg.AxisItem):  # type: ignore[misc]
+    """Name n is over `edges[n]` to `edges[n + 1]`. Shows as many as fit on two lines."""
+
+    def __init__(self, names: Sequence[str], edges: Sequence[int]) -> None:
+        super().__init__("top")
+        self._names, self._edges = names, edges
+        self._metrics = QFontMetrics(QApplication.font())
+        self.setHeight(2 * self._metrics.height())
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        (low, high), metrics, width = self.range, self._metrics, self.size().width()
+        places = (np.clip(self._edges, low, high) - low) * width / (high - low)
+        painter.setPen(self.textPen())
+        painter.setFont(QApplication.font())
+        free_from = [0.0, 0.0]  # On the lower line, then the upper.
+        for name, (start, end) in zip(self._names, pairwise(places.tolist()), strict=True):
+            if start == end or end < min(free_from):
+                continue
+            room = int(max(_NAME_WIDTH, end - start))
+            text = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room)
+            length = metrics.horizontalAdvance(text)
+            left = max(0, min((start + end - length) / 2, width - length))
+            if lines := [line for line, free in enumerate(free_from) if free <= left]:
+                free_from[lines[0]] = left + length + metrics.height() / 2
+                baseline = (1 - lines[0]) * metrics.height() + metrics.ascent()
+                painter.drawText(QPointF(left, baseline), text)
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(QPointF(), self.size())
 
 
 def _kind(choice: Choice) -> str:

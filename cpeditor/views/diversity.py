@@ -3,8 +3,6 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-import numpy as np
-from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from cpeditor.base.task import Task
@@ -12,7 +10,10 @@ from cpeditor.measure.arrangement import Clustering, cluster, flat_map
 from cpeditor.measure.distances import Matrix, compared_headings
 from cpeditor.measure.diversity import LISTED_PAIRS, Diversity, Traces
 from cpeditor.model.elements import Model
+from cpeditor.model.scenarios import scenario_summary
 from cpeditor.model.suite import Suite
+from cpeditor.views.frame_names import frame_names
+from cpeditor.views.shades import Shades, shaded
 from cpeditor.workflows.measuring import diversity
 
 _NAMED_DIFFERENCES = 6
@@ -26,11 +27,13 @@ class Survey:
     measured: Diversity
     headings: frozenset[str]
     clustering: Clustering
-    clustered: NDArray[np.float32]  # The matrix in the clustering's order.
+    shades: Shades  # Of the matrix, in the clustering's order.
     points: Matrix
     nearest: list[tuple[int, float]]
     near_duplicates: list[tuple[int, int, float]]
     traces: Traces | None
+    names: list[str]  # By position in the suite.
+    scenarios: str  # Their number and context diversity, if the suite has any.
 
     @property
     def unit(self) -> str:
@@ -56,7 +59,7 @@ class Survey:
         if self.traces and self.traces[suite[first].id] != self.traces[suite[second].id]:
             names.insert(0, "trace")
         more = len(names) - _NAMED_DIFFERENCES
-        listed = ", ".join(names[:_NAMED_DIFFERENCES]) or "nothing compared"
+        listed = ", ".join(names[:_NAMED_DIFFERENCES]) or "no compared column"
         return f"{listed} and {more:,} more" if more > 0 else listed
 
 
@@ -76,8 +79,22 @@ def survey(
     task.check()
     clustering = cluster(measured.matrix)
     task.check()
-    clustered = measured.matrix.astype(np.float32)[clustering.order].take(clustering.order, 1)
+    shades = shaded(measured.matrix, float(measured.matrix.max(initial=0)))
+    shades = Shades(shades.cells[clustering.order].take(clustering.order, 1), shades.top)
     task.check()
     headings = frozenset(compared_headings(suite, parts))
     nearest, pairs = measured.nearest(), measured.near_duplicates()
-    return Survey(suite, measured, headings, clustering, clustered, points, nearest, pairs, traces)
+    names, scenarios = frame_names(suite), scenario_summary(model, suite)
+    return Survey(
+        suite,
+        measured,
+        headings,
+        clustering,
+        shades,
+        points,
+        nearest,
+        pairs,
+        traces,
+        names,
+        scenarios,
+    )

@@ -19,12 +19,11 @@ class DistanceMap(HeatMap):
         order, measured = survey.clustering.order, survey.measured
         self._survey = survey
         self.frames = [measured.frames[row] for row in order]
-        distances = survey.clustered
         names = [survey.suite[frame].id for frame in self.frames]
         frames = self.frames
 
         def figure(row: int, column: int) -> str:
-            return survey.figure(distances[row, column])
+            return survey.figure(measured.matrix[order[row], order[column]])
 
         def tip(row: int, column: int) -> str:
             return (
@@ -35,13 +34,12 @@ class DistanceMap(HeatMap):
         super().__init__(
             colours,
             survey.title("Distances between frames"),
-            distances,
+            survey.shades,
             rows=names,
             columns=names,
             x_label="Frames, in the order of their clusters",
             y_label="Frames",
             scale_label=survey.unit,
-            levels=(0, float(distances.max())),
             tip=tip,
             text=figure,
         )

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -13,13 +12,13 @@ from PySide6.QtWidgets import QApplication, QGraphicsPathItem
 
 from cpeditor.views.colours import SCALE, Palette, ink_on
 from cpeditor.views.plot import Plot
+from cpeditor.views.shades import BLANK, Shades
 
 CellText = Callable[[int, int], str]
 
 _NAME_WIDTH = 110
 _TITLE_ROOM = 26
 _MOST_LEVEL_NAMES = 5
-_BAND_ROWS = 32  # Few enough for the arithmetic to stay in the processor's cache.
 _LEAST_PIXELS = 600  # Viewers of SVG blur a small image when they enlarge it.
 
 
@@ -45,7 +44,7 @@ class NameAxis(pg.AxisItem):  # type: ignore[misc]
         if pitch <= 0:
             return
         is_level = not is_left and not self._is_upright
-        step = 1 if is_level else math.ceil(line / pitch)
+        step = 1 if is_level or pitch >= self._metrics.ascent() else math.ceil(line / pitch)
         room = int(pitch) - 4 if is_level else self._most + 1
         painter.setPen(self.textPen())
         painter.setFont(QApplication.font())
@@ -65,7 +64,7 @@ class NameAxis(pg.AxisItem):  # type: ignore[misc]
 
 
 class HeatMap(Plot):
-    """Row 0 is at the top, and cell (r, c) spans x from c to c + 1. NaN is a blank cell.
+    """Row 0 is at the top, and cell (r, c) spans x from c to c + 1.
 
     The wheel zooms. `text` is written in the cells whenever they are large enough. With no
     `scale_label` there is no colour bar, and the caller adds a legend.
@@ -77,14 +76,13 @@ class HeatMap(Plot):
         self,
         colours: Palette,
         title: str,
-        values: NDArray[Any],
+        shades: Shades,
         *,
         rows: Sequence[str],
         columns: Sequence[str],
         x_label: str,
         y_label: str,
         scale_label: str,
-        levels: tuple[float, float],
         tip: CellText,
         text: CellText | None = None,
         scale: Mapping[float, str] | None = None,
@@ -92,20 +90,19 @@ class HeatMap(Plot):
         """`scale` has colours at points from 0 to 1, in place of the usual ones."""
         axes = {"left": NameAxis("left", rows), "bottom": NameAxis("bottom", columns)}
         super().__init__(colours, title, x_label, y_label, **axes)
-        self._tip, self.shape = tip, values.shape
+        self._tip, self.shape = tip, shades.cells.shape
         height, width = self.shape
         colour_map = (
             pg.ColorMap(list(scale), list(scale.values())) if scale else pg.colormap.get(SCALE)
         )
-        low, high = levels[0], levels[1] if levels[1] > levels[0] else levels[0] + 1
-        table = colour_map.getLookupTable(nPts=255, alpha=False)
+        table = colour_map.getLookupTable(nPts=BLANK, alpha=False)
         table = np.vstack([table, pg.mkColor(colours.blank).getRgb()[:3]]).astype(np.uint8)
-        shades = _shades(values, low, high)
-        image = pg.ImageItem(_enlarged(shades), axisOrder="row-major", levels=(0, 255), lut=table)
+        cells = _enlarged(shades.cells)
+        image = pg.ImageItem(cells, axisOrder="row-major", levels=(0, BLANK), lut=table)
         image.setRect(0, 0, width, height)
         self._outline = QGraphicsPathItem()
         self._outline.setPen(pg.mkPen(colours.selection, width=3))
-        for item in (image, _Writing(shades, table, text, colours), self._outline):
+        for item in (image, _Writing(shades.cells, table, text, colours), self._outline):
             self.plotItem.addItem(item)
         box = self.plotItem.vb
         box.invertY()
@@ -114,7 +111,7 @@ class HeatMap(Plot):
         box.setRange(xRange=(0, width), yRange=(0, height), padding=0)
         if scale_label:
             bar = pg.ColorBarItem(
-                (low, high), 14, colour_map, interactive=False, colorMapMenu=False
+                (0, shades.top), 14, colour_map, interactive=False, colorMapMenu=False
             )
             self.adopt(bar)
             self.style_axis(bar.axis, scale_label)
@@ -138,15 +135,6 @@ class HeatMap(Plot):
 
     def _cell(self, x: float, y: float) -> tuple[int, int]:
         return min(int(y), self.shape[0] - 1), min(int(x), self.shape[1] - 1)
-
-
-def _shades(values: NDArray[Any], low: float, high: float) -> NDArray[np.uint8]:
-    """Positions in the colour table. Only `high` gets 254, and 255 is blank."""
-    shades = np.empty(values.shape, np.uint8)
-    for top in range(0, len(values), _BAND_ROWS):
-        band = np.clip((values[top : top + _BAND_ROWS] - low) / (high - low), 0, 1) * 254
-        shades[top : top + _BAND_ROWS] = np.fmin(band, 255)  # Of NaN and 255, it takes 255.
-    return shades
 
 
 def _enlarged(shades: NDArray[np.uint8]) -> NDArray[np.uint8]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPaintDevice, QPainter, QWheelEvent
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
@@ -76,11 +76,6 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def select_frames(self, indexes: Sequence[int]) -> None:
         """Light up these frames, if the plot shows frames."""
-
-    def position_of(self, x: float, y: float) -> QPoint:
-        """Where a point of the plot is in the viewport."""
-        position: QPoint = self.mapFromScene(self.plotItem.vb.mapViewToScene(QPointF(x, y)))
-        return position
 
     def png(self) -> bytes:
         image = sharp_image(self.size(), self.colours.background)

@@ -15,6 +15,7 @@ from cpeditor.gui.document import State
 from cpeditor.workflows import surveying
 from cpeditor.workflows.suites import load_suite
 from tests.gui.driver import grid_model
+from tests.support.plots import position_of
 
 MODEL = """format: 1
 parameters:
@@ -57,7 +58,7 @@ def visit(user, panel, page):
 def click_plot(user, page, x, y):
     QApplication.processEvents()
     page.plot.grab()
-    place = page.plot.position_of(x, y)
+    place = position_of(page.plot, x, y)
     user.qtbot.mouseClick(page.plot.viewport(), Qt.MouseButton.LeftButton, pos=place)
     user.wait(lambda: not user.window.findChild(CoveragePanel).busy)
 
@@ -132,7 +133,7 @@ def test_a_bar_selects_its_frames_and_names_stay_text(user, panel):
     click_plot(user, panel.uses, 1.5, 1)
     assert user.document.selected_frames == (0, 1, 5)
     plot = panel.uses.plot
-    place = plot.position_of(2.5, 1)
+    place = position_of(plot, 2.5, 1)
     QApplication.sendEvent(plot.viewport(), QHelpEvent(QEvent.Type.ToolTip, place, place))
     tip = QTextDocumentFragment.fromHtml(QToolTip.text()).toPlainText()
     QToolTip.hideText()

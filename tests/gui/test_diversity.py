@@ -6,10 +6,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
 from cpeditor.base import limits
-from cpeditor.gui.diversity.controls import Comparison
+from cpeditor.base.task import Task
+from cpeditor.gui.document import State
 from cpeditor.measure import distances
 from cpeditor.model import edits
+from cpeditor.workflows.suites import load_suite
 from tests.gui.driver import grid_model
+from tests.support.plots import position_of
 
 
 def open_tab(user, tabs, widget):
@@ -19,7 +22,7 @@ def open_tab(user, tabs, widget):
 
 
 def click_plot(user, plot, x, y):
-    user.qtbot.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=plot.position_of(x, y))
+    user.qtbot.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=position_of(plot, x, y))
 
 
 def tick(user, box):
@@ -116,7 +119,7 @@ def test_near_duplicates_are_listed_and_picked(user, panel):
 def test_any_mix_of_parts_is_compared(user, panel):
     tick(user, panel.form.boxes["choices"])
     assert panel.distances.empty.title.text() == "Nothing to compare"
-    assert not panel.order_bar.isEnabled()
+    assert not panel.ordering.isEnabled()
     tick(user, panel.form.boxes["inputs"])
     matrix, suite = measured(user).measured.matrix, user.document.suite
     names = [name for name in suite.other_columns if name.startswith("input:")]
@@ -133,7 +136,7 @@ def test_reordering_and_keeping_are_steps_of_undo(user, panel):
     document, before = user.document, user.document.suite
     click_plot(user, panel.distances.plot, 2.5, 2.5)
     (picked,) = document.selected_frames
-    user.click(panel.order_bar.reorder_button)
+    user.click(panel.ordering.order_button)
     user.wait(lambda: document.suite is not before)
     ordered = document.suite
     assert sorted(map(ordered.row, ordered)) == sorted(map(before.row, before))
@@ -142,17 +145,17 @@ def test_reordering_and_keeping_are_steps_of_undo(user, panel):
         assert gaps[0] == max(gaps)
     assert [ordered[n].id for n in document.selected_frames] == [before[picked].id]
     assert not document.is_stale
-    user.choose_from_menu("Edit", "Undo Reorder by Diversity")
+    user.choose_from_menu("Edit", "Undo Order by Diversity")
     assert document.suite is before
 
     measured(user)
-    panel.order_bar.count.setValue(4)
-    user.click(panel.order_bar.keep_button)
+    panel.ordering.count.setValue(4)
+    user.click(panel.ordering.keep_button)
     user.wait(lambda: document.suite is not before)
     assert document.suite.frames == ordered.frames[:4]
     assert document.is_stale
     assert measured(user).measured.counted == 4
-    user.choose_from_menu("Edit", "Undo Keep the Best 4 Frames")
+    user.choose_from_menu("Edit", "Undo Keep Best 4 Frames")
     assert document.suite is before
 
 
@@ -183,7 +186,13 @@ def test_measuring_can_be_cancelled_and_begun_again(user, panel, held_up):
 
 def test_an_edit_is_not_overwritten_by_a_late_reordering(user, panel, held_up):
     begun, released = held_up
-    panel.ordering.start(Comparison("ncd", ("choices",), None, True), 2)
+    released.set()
+    user.qtbot.keyClick(panel.form.distance, Qt.Key.Key_Down)
+    measured(user)
+    begun.clear()
+    released.clear()
+    panel.ordering.count.setValue(2)
+    user.click(panel.ordering.keep_button)
     user.wait(begun.is_set)
     before = user.document.suite
     user.document.edit("Rename", lambda model: edits.update(model, model.id, name="Other"))
@@ -214,6 +223,35 @@ def test_empty_states_and_nothing_is_measured_out_of_sight(user):
     user.wait(lambda: "no expected columns" in empty.hint.text())
     tick(user, panel.form.boxes["choices"])
     measured(user)
-    panel.order_bar.count.setValue(1)
-    user.click(panel.order_bar.keep_button)
+    panel.ordering.count.setValue(1)
+    user.click(panel.ordering.keep_button)
     user.wait(lambda: empty.title.text() == "Too few frames")
+
+
+def test_scenarios_are_named_and_cutting_them_short_is_said(user):
+    user.open(user.write(grid_model(3, 2)))
+    rows = ["one,1,v0,v0,v0", "one,2,v1,v1,v1", "two,1,v0,v0,v0", "two,2,v0,v0,v1"]
+    path = user.write("\n".join(["scenario,step,p0,p1,p2", *rows]), "steps.csv")
+    document, panel = user.document, user.window.diversity
+    document.show(State(document.model, load_suite(document.model, path, Task())))
+    open_tab(user, user.window.tabs, panel)
+    measured(user)
+    assert "2 scenarios, 4 steps in all; mean context diversity 2.00" in panel.summary.text()
+    items, suite = panel.duplicates.list.model(), document.suite
+    assert [items.index(0, column).data() for column in range(4)] == [
+        f"{suite[0].id} (one, step 1)",
+        f"{suite[2].id} (two, step 1)",
+        "0",
+        "no compared column",
+    ]
+    panel.ordering.count.setValue(3)
+    user.click(panel.ordering.keep_button)
+    user.wait(lambda: len(document.suite) == 3)
+    assert document.state.summary.endswith("steps are missing from 1 scenario")
+
+
+def test_the_heat_map_is_shaded_in_the_order_of_its_rows(user, panel):
+    survey, frames = measured(user), [user.document.suite[n] for n in panel.distances.plot.frames]
+    top = max(apart(a, b) for a, b in combinations(frames, 2))
+    expected = [[int(apart(a, b) / top * 254) for b in frames] for a in frames]
+    assert (survey.shades.top, survey.shades.cells.tolist()) == (top, expected)

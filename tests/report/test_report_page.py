@@ -139,3 +139,18 @@ def test_a_wide_and_long_suite_is_split_and_capped():
     assert {len(table.rows) for table in tables} == {100}
     assert [cell for table in tables for cell in table.rows[7][1:]] == suite.row(suite[7])[1:]
     assert {table.rows[7][0] for table in tables} == {"f7"}
+
+
+def test_scenarios_are_summed_up_and_every_part_of_the_table_has_the_steps(contents):
+    names = [f"a_rather_long_name_{n}" for n in range(8)]
+    model = "parameters:\n" + "".join(f"  - {{name: {n}, choices: [x, y]}}\n" for n in names)
+    rows = [[*names, "scenario", "step"], [*"x" * 8, "trip", "1"], [*"xxxxxyyy", "trip", "2"]]
+    gathered = contents(model, "\n".join(map(",".join, rows)))
+    assert (
+        "1 scenario, 2 steps in all; mean context diversity 3.00" in Read(page(gathered, [])).text
+    )
+    tables = frame_tables(gathered.frames.survey.suite)
+    assert len(tables) > 1
+    assert [name for table in tables for name in table.header[3:]] == ["frame_kind", *names]
+    for table in tables:
+        assert [row[1:3] for row in table.rows] == [["trip", "1"], ["trip", "2"]]

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 from cpeditor.base.problems import quoted
 from cpeditor.gui.coverage.measurement import Measurement
 from cpeditor.gui.kit.widgets import EmptyState, label, tooltip
+from cpeditor.views.frame_names import frame_names
 
 _MOST_FINDINGS = 1_000
 
@@ -100,7 +101,8 @@ class FindingsPage(QTreeWidget):
         self._add("Invalid frames, which cover nothing", invalid)
         idle = None
         if coverages:
-            idle = [(n, suite[n].id) for n in idle_among(survey.counting, coverages)]
+            names = frame_names(suite)
+            idle = [(n, names[n]) for n in idle_among(survey.counting, coverages)]
         self._add(f"Frames that add nothing to those before them, up to {strength}-way", idle)
         self.select_frames(self._selected)
 

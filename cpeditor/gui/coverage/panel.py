@@ -1,12 +1,14 @@
 """The Coverage tab: the figures above, their details in the middle, the remedies below."""
 
+from functools import partial
+
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QStackedLayout, QTabWidget, QVBoxLayout, QWidget
 
+from cpeditor.base.task import Task
 from cpeditor.gui.coverage.lists import FindingsPage, MissingPage
 from cpeditor.gui.coverage.measurement import SURVEY, Measurement
-from cpeditor.gui.coverage.ordering import OrderingBar
 from cpeditor.gui.coverage.pairs_page import PairsPage
 from cpeditor.gui.coverage.plot_pages import CurvePage, UsesPage
 from cpeditor.gui.coverage.strengths import StrengthTiles, sentence
@@ -14,7 +16,9 @@ from cpeditor.gui.document import Document
 from cpeditor.gui.frames.panel import FramesPanel
 from cpeditor.gui.frames.progress import ProgressStrip
 from cpeditor.gui.kit.widgets import ActionButton, EmptyState, action, label
-from cpeditor.model.elements import STRENGTHS
+from cpeditor.gui.ordering import Orderer, OrderingBar
+from cpeditor.model.elements import STRENGTHS, Model
+from cpeditor.model.suite import Suite
 
 _CRITERIA = {strength: criterion for criterion, strength in STRENGTHS.items()}
 
@@ -40,7 +44,8 @@ class CoveragePanel(QWidget):
         tip = "Keep the suite, and add the frames that it lacks at the chosen strength"
         self._add = action(self, "Add Missing Frames", self._add_missing, icon="plus", tip=tip)
         self.add_button = ActionButton(self._add)
-        self.ordering = OrderingBar(document, measurement)
+        tip = "Put first the frames that add the most at the chosen strength"
+        self.ordering = OrderingBar(document, "coverage", tip, self._orderer)
         self._jobs = (measurement.job, self.pairs.job, self.ordering.job)
         self._content = QWidget()
         self._pages = QStackedLayout(self)
@@ -80,8 +85,7 @@ class CoveragePanel(QWidget):
         status.addWidget(self.progress, stretch=1)
         remedies = QHBoxLayout()
         remedies.addWidget(self.add_button)
-        remedies.addStretch()
-        remedies.addWidget(self.ordering)
+        remedies.addWidget(self.ordering, stretch=1)
         layout = QVBoxLayout(self._content)
         layout.setSpacing(4)
         layout.addWidget(self.strengths)
@@ -93,6 +97,9 @@ class CoveragePanel(QWidget):
 
     def _add_missing(self) -> None:
         self._frames.add_missing_frames(_CRITERIA[self.measurement.strength])
+
+    def _orderer(self) -> Orderer:
+        return partial(_reordered, self.measurement.strength)
 
     def _cancel(self) -> None:
         self.measurement.cancel()
@@ -110,7 +117,6 @@ class CoveragePanel(QWidget):
         for plots in (self.pairs, self.curve, self.uses):
             plots.refresh()
         self.strengths.refresh()
-        self.ordering.refresh()
         for page, title in ((self.missing, "Missing"), (self.findings, "Findings")):
             page.refresh()
             text = f"{title} ({page.total:,})" if page.total else title
@@ -132,3 +138,10 @@ class CoveragePanel(QWidget):
         may_lack = survey is not None and (not is_whole or bool(survey.without_a_frame))
         is_possible = not measurement.refusal(strength) and not self._frames.job.running
         self._add.setEnabled(may_lack and is_possible)
+        self.ordering.setEnabled(survey is not None and not measurement.refusal(strength))
+
+
+def _reordered(strength: int, model: Model, suite: Suite, first: int | None, task: Task) -> Suite:
+    from cpeditor.workflows.measuring import reordered
+
+    return reordered(model, suite, task, "coverage", first, strength)

@@ -1,12 +1,11 @@
-"""What to measure, and the buttons that reorder by it."""
+"""What to measure."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QPushButton, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QWidget
 
-from cpeditor.base import limits
 from cpeditor.gui.kit.widgets import label
 from cpeditor.workflows.options import METRICS, PARTS
 
@@ -94,20 +93,3 @@ class DistanceForm(QWidget):
 
     def parts(self) -> tuple[str, ...]:
         return tuple(part for part, box in self.boxes.items() if box.isChecked())
-
-
-class OrderBar(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.reorder_button = QPushButton("Reorder by Diversity")
-        self.reorder_button.setToolTip("Put next the frame that is farthest from those before it")
-        self.keep_button = QPushButton("Keep the Best")
-        self.keep_button.setToolTip("Keep this many of the most diverse frames; delete the rest")
-        self.count = QSpinBox(minimum=1, maximum=limits.FRAMES, value=10)
-        self.count.setAccessibleName("Number of frames to keep")
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.reorder_button)
-        layout.addStretch()
-        for widget in (self.keep_button, self.count, label("frames")):
-            layout.addWidget(widget)

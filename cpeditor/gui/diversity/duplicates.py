@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from cpeditor.views.diversity import Survey
 
 _HEADINGS = ("Frame", "Other frame", "Distance", "They differ in")
+_ROWS_MEASURED = 50
 _Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
 
@@ -48,7 +49,7 @@ class _Pairs(QAbstractTableModel):
         if role not in (_Role.DisplayRole, _Role.ToolTipRole):
             return None
         if column < 2:
-            text = survey.suite[(first, second)[column]].id
+            text = survey.names[(first, second)[column]]
         else:
             text = survey.figure(distance) if column == 2 else survey.differences(first, second)
         return text if role == _Role.DisplayRole else tooltip(text)
@@ -64,6 +65,8 @@ class DuplicateList(QWidget):
         self.list.setAlternatingRowColors(True)
         self.list.setAccessibleName("Near-duplicates")
         self.list.setModel(self._pairs)
+        self.list.header().setMinimumSectionSize(self.list.header().defaultSectionSize())
+        self.list.header().setResizeContentsPrecision(_ROWS_MEASURED)
         self.list.selectionModel().selectionChanged.connect(self._on_picked)
         self.empty, self.note = EmptyState(), label(dim=True, wrap=True)
         self._pages = QStackedWidget()
@@ -88,6 +91,8 @@ class DuplicateList(QWidget):
             return
         self._pairs.show(survey)
         self._pages.setCurrentWidget(self.list)
+        self.list.resizeColumnToContents(0)
+        self.list.resizeColumnToContents(1)
         cut = "The closest " if survey.may_omit_pairs else ""
         self.note.setText(f"{cut}{counted(count, 'pair')} {within}.")
 

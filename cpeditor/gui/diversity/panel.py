@@ -9,15 +9,14 @@ from PySide6.QtWidgets import QPushButton, QTabWidget, QVBoxLayout, QWidget
 
 from cpeditor.base.problems import Error, ModelError, counted
 from cpeditor.base.task import Task
-from cpeditor.gui.diversity.controls import Comparison, DistanceForm, OrderBar
+from cpeditor.gui.diversity.controls import Comparison, DistanceForm
 from cpeditor.gui.diversity.duplicates import DuplicateList
-from cpeditor.gui.diversity.ordering import Ordering
 from cpeditor.gui.document import Document
 from cpeditor.gui.frames.progress import ProgressStrip
-from cpeditor.gui.kit import dialogs
 from cpeditor.gui.kit.jobs import Job
 from cpeditor.gui.kit.plot_frame import PlotFrame
 from cpeditor.gui.kit.widgets import action, label
+from cpeditor.gui.ordering import Orderer, OrderingBar
 from cpeditor.model.elements import Model
 from cpeditor.model.suite import Suite
 
@@ -36,9 +35,11 @@ class DiversityPanel(QWidget):
         self._subject = document.state
         self._is_due = True
         self.survey: Survey | None = None
-        self.job, self.ordering = Job(self), Ordering(document, self)
+        self.job = Job(self)
+        tip = "Put next the frame that is farthest from those before it"
+        self.ordering = OrderingBar(document, "diversity", tip, self._orderer)
         self._pause = QTimer(self, singleShot=True)
-        self.form, self.order_bar = DistanceForm(), OrderBar()
+        self.form = DistanceForm()
         self.summary = label(wrap=True)
         self.progress = ProgressStrip(action(self, "Cancel", self._cancel, icon="stop"))
         self.again_button = QPushButton("Measure Again")
@@ -60,16 +61,13 @@ class DiversityPanel(QWidget):
         for widget in (self.form, self.summary, self.progress, self.again_button):
             layout.addWidget(widget)
         layout.addWidget(self.tabs, stretch=1)
-        layout.addWidget(self.order_bar)
+        layout.addWidget(self.ordering)
 
         self._pause.timeout.connect(self._measure)
         self.form.changed.connect(self._start_over)
         self.again_button.clicked.connect(lambda: self._start_over())
-        self.order_bar.reorder_button.clicked.connect(lambda: self._order(None))
-        self.order_bar.keep_button.clicked.connect(self._keep_best)
         self.job.succeeded.connect(self._show_survey)
         self.job.failed.connect(self._on_failed)
-        self.ordering.job.failed.connect(self._on_order_refused)
         for job in (self.job, self.ordering.job):
             job.progressed.connect(self.progress.show_progress)
             job.running_changed.connect(self._show_state)
@@ -120,12 +118,9 @@ class DiversityPanel(QWidget):
             compared = self.form.comparison(self._document.assessment)
             self.job.start(partial(_survey, model, suite, compared))
 
-    def _order(self, first: int | None) -> None:
+    def _orderer(self) -> Orderer:
         self.progress.show_progress("Ordering by diversity")
-        self.ordering.start(self.form.comparison(self._document.assessment), first)
-
-    def _keep_best(self) -> None:
-        self._order(self.order_bar.count.value())
+        return partial(_reordered, self.form.comparison(self._document.assessment))
 
     def _cancel(self) -> None:
         self.ordering.job.cancel()
@@ -139,9 +134,6 @@ class DiversityPanel(QWidget):
             self._say("The model has errors", "They are listed under Problems.")
         else:
             self._say("Diversity cannot be measured", error.problems[0].message)
-
-    def _on_order_refused(self, error: Error) -> None:
-        dialogs.show_error(self, "The frames were not reordered.", error)
 
     def _say(self, title: str, hint: str = "") -> None:
         self.survey = None
@@ -172,13 +164,22 @@ class DiversityPanel(QWidget):
         is_busy = self.job.running or self.ordering.job.running
         self.progress.setVisible(is_busy)
         self.summary.setVisible(self.survey is not None and not is_busy)
-        self.order_bar.setEnabled(self.survey is not None and not is_busy)
+        self.ordering.setEnabled(self.survey is not None and not is_busy)
 
 
 def _survey(model: Model, suite: Suite, compared: Comparison, task: Task) -> "Survey":
     from cpeditor.views.diversity import survey
 
     return survey(model, suite, compared.metric, compared.parts, task, compared.traces())
+
+
+def _reordered(
+    compared: Comparison, model: Model, suite: Suite, first: int | None, task: Task
+) -> Suite:
+    from cpeditor.workflows.measuring import reordered
+
+    how = compared.metric, compared.parts, compared.traces()
+    return reordered(model, suite, task, "diversity", first, None, *how)
 
 
 def _summary(survey: "Survey") -> str:
@@ -189,7 +190,8 @@ def _summary(survey: "Survey") -> str:
     nearest = sum(distance for _, distance in survey.nearest) / len(survey.nearest)
     kind = "invalid frame" if survey.traces is None else "invalid or untraced frame"
     left_out = f" Left out: {counted(invalid, kind)}." if invalid else ""
+    scenarios = f"\n{survey.scenarios}." if survey.scenarios else ""
     return (
         f"{frames}. Mean distance {measured.mean:.2f}; "
-        f"to the nearest neighbour {nearest:.2f}.{left_out}"
+        f"to the nearest neighbour {nearest:.2f}.{left_out}{scenarios}"
     )

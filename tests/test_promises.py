@@ -13,6 +13,7 @@ import yaml
 
 import cpeditor
 from cpeditor import relations
+from cpeditor.base import limits
 from cpeditor.base.task import Task
 from cpeditor.formats.native.keys import KEYS
 from cpeditor.model import elements as e
@@ -213,6 +214,21 @@ def test_the_samples_use_every_key():
     files = [yaml.load(path.read_bytes(), yaml.CBaseLoader) for path in SAMPLES.glob("*.yaml")]
     every = {(element, name) for element, keys in KEYS.items() for name in keys}
     assert every - set(keys_in(files, e.Model)) == set()
+
+
+def test_the_limits_on_stored_files_never_fall():
+    floors = {
+        "FILE_BYTES": 32 * 2**20,
+        "YAML_DEPTH": 64,
+        "YAML_NODES": 6_000_000,
+        "YAML_ALIAS_CHARACTERS": 5_000_000,
+        "CATEGORIES": 5_000,
+        "CHOICES_PER_CATEGORY": 5_000,
+        "CHOICES": 1_900_000,
+        "RULES": 400_000,
+        "EXPRESSION_DEPTH": 250,
+    }
+    assert [name for name, floor in floors.items() if getattr(limits, name) < floor] == []
 
 
 def signature(function):

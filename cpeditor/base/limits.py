@@ -7,16 +7,16 @@ WORKBOOK_RATIO = 100
 SMALL_WORKBOOK_BYTES = 4 * 2**20
 TEMPLATE_CHARACTERS = 250_000_000
 YAML_DEPTH = 64
-YAML_NODES = 2_000_000
 # What aliases may add to a file, with ten for the punctuation of each node.
 YAML_ALIAS_CHARACTERS = 5_000_000
 # Sizes cost a few bytes each, so a small file could otherwise ask for 25 million choices.
 CASA_VALUES = 200_000
 CATEGORIES = 5_000
 CHOICES_PER_CATEGORY = 5_000
-CHOICES = 300_000
-# A short rule takes some 10 KB, from its text to the solver.
-RULES = 100_000
+# Each of these three takes about 2 GB just to open. Lower ones would lock stored models out.
+CHOICES = 1_900_000
+RULES = 400_000
+YAML_NODES = 6_000_000
 EXPRESSION_DEPTH = 250
 # Translating a constraint takes more of the stack, and may wrap it in a few more levels.
 IMPORTED_DEPTH = 210

@@ -59,6 +59,7 @@ def validate(model: Model) -> Iterator[Problem]:
         for choice in column.choices:
             yield from _choice(model, column, choice)
     yield from _rules(model)
+    yield from _shadowed_outcomes(model)
     yield from _generation(model)
 
 
@@ -163,6 +164,23 @@ def _outcome_reference(model: Model, element: Choice | Rule) -> Iterator[Problem
     if names and element.outcome not in names:
         cause = f"There is no outcome {quoted(element.outcome)}."
         yield model.problem(element, "outcome", cause, suggestion(element.outcome, names))
+
+
+def _shadowed_outcomes(model: Model) -> Iterator[Problem]:
+    """After one with no `if`, an outcome applies only where a choice or rule names it."""
+    naming = (*model.rules, *(choice for column in model.columns for choice in column.choices))
+    named, catch_all = {each.outcome for each in naming}, None
+    for outcome in model.outcomes:
+        has_condition = bool(outcome.condition.strip())
+        if catch_all is None:
+            catch_all = None if has_condition else outcome
+        elif has_condition or outcome.name not in named:
+            cause = (
+                f"The outcome {quoted(outcome.name)} is never tried: "
+                f"{quoted(catch_all.name)} comes before it, and has no `if`."
+            )
+            fix = "Move it up, or give the earlier one an `if`."
+            yield model.problem(outcome, "condition", cause, fix, "warning")
 
 
 def _rules(model: Model) -> Iterator[Problem]:

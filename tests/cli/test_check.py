@@ -99,3 +99,17 @@ def test_an_unreadable_model_is_bad_usage(cli, name):
     result = cli("check", name)
     assert (result.status, result.out) == (2, "")
     assert name.removeprefix("example:") in result.err
+
+
+def test_an_outcome_below_one_with_no_condition_is_warned_of(cli, write):
+    model = write("""
+        parameters: [{name: a, choices: [x, y, {name: z, error: true, outcome: named}]}]
+        outcomes:
+          - {name: first, if: a == "x"}
+          - {name: rest}
+          - {name: shadowed, if: a == "y"}
+          - {name: named}
+          - {name: unnamed}
+    """)
+    problems = json.loads(cli("check", model, "--json").out)["problems"]
+    assert [each["line"] for each in problems if "never tried" in str(each)] == [5, 7]

@@ -1,4 +1,5 @@
 from cpeditor.gui.export.dialog import ExportDialog
+from tests.gui.driver import grid_model
 
 
 def open_dialog(user):
@@ -33,3 +34,12 @@ def test_the_preview_follows_the_choice_which_is_remembered(user, window):
     again = open_dialog(user)
     assert (again.template_path, again.path.parent) == (template, user.folder)
     again.reject()
+
+
+def test_the_first_export_goes_beside_the_model(user, window):
+    user.open(user.write(grid_model(2, 2)))
+    user.generate("bc")
+    user.click(window.frames.export_button)
+    dialog = user.dialog(ExportDialog)
+    assert dialog.path.parent == user.folder
+    dialog.reject()

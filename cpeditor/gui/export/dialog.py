@@ -137,7 +137,8 @@ class ExportDialog(QDialog):
     def _restore(self) -> None:
         settings = QSettings()
         name = str(settings.value(_FORMAT_SETTING, "csv")) or None
-        self._folder = Path(str(settings.value(_FOLDER_SETTING, Path.cwd())))
+        beside = self._model.path.absolute().parent if self._model.path else Path.cwd()
+        self._folder = Path(str(settings.value(_FOLDER_SETTING, beside)))
         self.formats.setCurrentRow(_NAMES.index(name) if name in _NAMES else 0)
         self.template.setText(str(settings.value(_TEMPLATE_SETTING, "")))
         self._suggested = self._suggestion()

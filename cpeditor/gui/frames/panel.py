@@ -263,10 +263,11 @@ class FramesPanel(QWidget):
         generated, known = self._document.suite, set(self._document.problems)
         warnings = [w for w in generated.warnings if w not in known] if generated else []
         if generated and self.notices.counts["invalid"]:
-            invalid = (frame for frame in generated if frame.kind == "invalid")
-            warnings[:0] = (
-                Problem(f"Frame {frame.id} is invalid. {frame.why_invalid}", "")
-                for frame in islice(invalid, _MOST_REASONS)
+            # Last, since the table shows these too, and nothing else shows a row that was skipped.
+            invalid = (each for each in enumerate(generated, 1) if each[1].kind == "invalid")
+            warnings += (
+                Problem(f"Frame {frame.id} in row {row:,} is invalid. {frame.why_invalid}", "")
+                for row, frame in islice(invalid, _MOST_REASONS)
             )
         self.warnings.show_problems(warnings)
         self.warnings.setVisible(bool(warnings) and not self.compare_action.isChecked())

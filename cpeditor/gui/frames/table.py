@@ -287,7 +287,9 @@ class FrameTable(QTableView):
             elif section == KIND_SECTION:
                 marks = origin_of(suite).marks
                 width += max((measure(mark) for mark in marks if marks[mark]), default=0)
-            width = min(max(width, _NOTES_WIDTH * bool(items.own_column(section))), _WIDEST_COLUMN)
+            elif items.own_column(section) and not any(texts[1:]):
+                width = max(width, _NOTES_WIDTH)  # Room to type in.
+            width = min(width, _WIDEST_COLUMN)
             self.setColumnWidth(section, self._widths.get(items.headings[section], width))
         self.horizontalHeader().setStretchLastSection(True)
 

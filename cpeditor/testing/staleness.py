@@ -22,13 +22,15 @@ def require_coverage(model: Model, suite: Suite, options: Options) -> None:
     mended = generate_suite(model, options, Task(), keep=whole)
     if not mended.added:
         return
-    kept = [frame for frame in mended.suite[: len(whole)] if frame.kind != "invalid"]
-    added = mended.suite[len(whole) :]
+    needs = []
+    if partial := len(suite) - len(whole):
+        needs.append(f"has {counted(partial, 'partial frame')} to complete")
+        mended = generate_suite(model, options, Task(), keep=suite)  # Those may be all it lacks.
+    kept = [frame for frame in mended.suite[: len(suite)] if frame.kind != "invalid"]
+    if added := mended.suite[len(suite) :]:
+        needs.append(f"lacks {counted(len(added), 'frame')}")
     criterion = options.resolved(model).criterion
-    cause = f"The suite no longer covers its model for {criterion}: "
-    cause += f"it lacks {counted(len(added), 'frame')}."
-    if len(whole) < len(suite):
-        cause += f" It has {counted(len(suite) - len(whole), 'partial frame')} to complete."
+    cause = f"The suite no longer covers its model for {criterion}: it {listed(needs)}."
     for kind in dict.fromkeys(frame.kind for frame in added):
         # What only a Single or Error frame holds is not covered for the ordinary ones.
         peers = [frame for frame in kept if kind != "ordinary" or frame.kind == kind]

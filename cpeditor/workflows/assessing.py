@@ -47,7 +47,9 @@ def assess(
     own = pool.add(suite)
     if not own:
         cause = "The suite has no frame that can be run."
-        raise UsageError(Problem(cause, "Generate it again.", file=suite.path))
+        cause += f" For {suite[0].id}: {suite[0].why_not_runnable}" if suite else ""
+        fix = "Generate it again; keeping the suite completes its partial frames."
+        raise UsageError(Problem(cause, fix, file=suite.path))
     # A mistyped name is refused before any time goes on the other suites.
     with (first := Runner(subject, model.path, pool.cases, task)).open():
         plan = Plan(compare=False) if first.failure else plan

@@ -160,3 +160,8 @@ def test_one_test_can_be_named(assess, write, tmp_path):
 def test_a_failure_in_a_library_is_placed_in_the_sources(assess):
     code = "import argparse\ndef shop(total, member):\n    argparse.ArgumentParser().error('no')\n"
     assert "SystemExit: 2 at shop.py:3" in assess(*QUICKLY, code=code).out
+
+
+def test_a_suite_from_before_a_new_parameter_says_why_it_cannot_run(assess, write):
+    done = assess("--suite", write("total\nsmall\n", "old.csv"))
+    assert (done.status, "is partial" in done.err) == (2, True)

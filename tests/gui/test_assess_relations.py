@@ -138,6 +138,7 @@ def test_the_search_example_leads_from_run_to_the_planted_fault(user):
 def test_the_relations_can_be_switched_off(user, panel):
     form = panel.form
     assert form.plan().check_relations
+    user.activate()
     form.check_relations.setFocus()
     user.press("Space")
     assert not form.relations.isEnabled()

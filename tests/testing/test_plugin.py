@@ -259,3 +259,13 @@ def test_an_unrelated_run_imports_only_the_hooks(project):
         project.runpytest_subprocess(*LEAN, *arguments).assert_outcomes(failed=1)
         loaded.append(set((project.path / "modules").read_text().split()))
     assert loaded[0] - loaded[1] == {"cpeditor", "cpeditor.testing", "cpeditor.testing.plugin"}
+
+
+def test_frames_that_only_need_completing_are_not_called_missing(project):
+    project.makefile(
+        ".yaml", shop="parameters: [{name: a, choices: [x, y]}, {name: b, choices: [z]}]"
+    )
+    project.makefile(".csv", shop="a\nx\ny")
+    mark(project, STORED)
+    result = run(project, "--strict-frames")
+    result.stdout.fnmatch_lines(["*pairwise: it has 2 partial frames to complete. Run: *"])

@@ -87,7 +87,7 @@ class SubjectForm(QWidget):
         self.sources.setToolTip("The files, folders or modules to measure and mutate, with commas")
         self.python = _field("Python interpreter", "Default")
         self.python_button = _browser(self.python, "interpreter", is_python=False)
-        self.check_relations = QCheckBox("Relations", checked=True)
+        self.check_relations = QCheckBox("Relations")
         self.check_relations.setAccessibleName("Check relations")
         self.relations = _field("Relations", "")
         self.relations_button = _browser(self.relations, "relations")

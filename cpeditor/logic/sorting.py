@@ -89,12 +89,14 @@ class Sorter:
         return Sorted(tuple(cells), " ".join(dict.fromkeys(filter(None, faults))), unsettled)
 
     def advice(self, frame: Frame) -> str:
-        """For a frame whose first unknown choice may have been meant as a value."""
+        """For a frame whose first unknown choice may be an alias, or meant as a value."""
         for c, cell in enumerate(frame.cells):
             if cell and cell not in self._numbers[c]:
                 column = self._compiled.columns[c]
-                if cell == NOT_APPLICABLE or not _speaks_of_values(column):
+                if cell == NOT_APPLICABLE:
                     break
+                if not _speaks_of_values(column):
+                    return " If it is another spelling, add it to that choice's `aliases`."
                 if stated := frame.other.get(INPUT_PREFIX + column.parameter.name):
                     return f" The row already gives the value {quoted(stated)}."
                 if spelling := _SPELLINGS.get(column.parameter.type):

@@ -78,6 +78,7 @@ def generate_suite(
         for old, new in zip(given, kept, strict=True)
         if old.cells != new.cells and new.kind != "invalid"
     )
+    summary += f", {len(completed):,} completed" if completed else ""
     new_ids = tuple(frame.id for frame in added)
     return Generated(suite, summary, covered, new_ids, completed, invalid, contradicted)
 

@@ -8,10 +8,9 @@ from typing import Any
 
 from cpeditor.base.problems import Problem, counted
 from cpeditor.base.task import Task
-from cpeditor.logic.compiler import CompiledModel
 from cpeditor.logic.picking import InputPicker
 from cpeditor.model.elements import Model
-from cpeditor.model.suite import INPUT_PREFIX, Frame, FrameKind, Suite
+from cpeditor.model.suite import INPUT_PREFIX, Frame, Suite
 from cpeditor.model.tree import with_elements
 from cpeditor.review.what_if import switched_off
 from cpeditor.workflows.checking import checked_engine
@@ -52,7 +51,7 @@ def variant_suite(model: Model, without: str, options: Options, task: Task) -> S
             unsolved += bool(replace(frame, other=other).why_not_runnable)
         elif len({choice.outcome for choice in compiled.marked(row) if choice.error}) > 1:
             other = {key: text for key, text in other.items() if key.startswith(INPUT_PREFIX)}
-        kind = _kind(compiled, row, is_error="error" in (frame.kind, verdict.kind))
+        kind = "error" if "error" in (frame.kind, verdict.kind) else compiled.kind_of(row)
         frames.append(replace(frame, kind=kind, other=other))
     warnings = suite.warnings
     if unsolved:
@@ -78,10 +77,3 @@ def _inputs_by_priority(picker: InputPicker, frame: Frame, row: tuple[int, ...])
         for column in picker.reading.all
         if column.is_written
     }
-
-
-def _kind(compiled: CompiledModel, row: tuple[int, ...], is_error: bool) -> FrameKind:
-    marked = compiled.marked(row)
-    if is_error or any(choice.error for choice in marked):
-        return "error"
-    return "single" if marked else "ordinary"

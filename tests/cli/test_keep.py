@@ -98,3 +98,10 @@ def test_a_kept_expectation_that_the_model_contradicts_is_reported(regenerate):
     result, rows = regenerate(SHOP + "    outcomes: [{name: settled}]")
     assert {row["expected"] for row in rows} == {"paid"}
     assert "another expected result than the model now gives" in result.err
+
+
+def test_completed_rows_are_counted_and_aliases_suggested(cli, write):
+    model = write("parameters: [{name: a, choices: [x, y]}, {name: b, choices: [z]}]")
+    done = cli("generate", model, "--keep", write("a,b\nx,\ny,z\nex,z\n", "tests.csv"))
+    assert "3 kept, 0 added, 1 completed" in done.err
+    assert "add it to that choice's `aliases`" in done.err

@@ -43,6 +43,7 @@ def _choice_row(choice: Choice) -> Row:
         ", ".join(choice.properties) and f"[{', '.join(choice.properties)}]",
         choice.condition and f"if {choice.condition}",
         choice.where and f"where {choice.where}",
+        "absent" if choice.absent else "",
         choice.outcome and f"expects {choice.outcome}",
     )
     marks = tuple(mark for mark in MARKS if getattr(choice, mark))

@@ -34,12 +34,14 @@ def command(
 
     def work(task: Task) -> tuple[bytes, list[object]]:
         from cpeditor.cli.delivery import Delivery
+        from cpeditor.model.scenarios import lost_steps
         from cpeditor.workflows.measuring import reordered
 
         opened, stored = open_both(model, source_format, suite)
         delivery = Delivery(opened, output, None, None)
         result = reordered(opened, stored, task, by, first, strength, metric, over.split(","))
         summary = f"{len(result):,} of {counted(len(stored), 'frame')}, ordered by {by.lower()}"
+        summary += lost_steps(stored, result)
         return delivery.deliver(result, task), [*result.warnings, summary]
 
     data, messages = run_task(work)

@@ -1,6 +1,5 @@
 """Reordering the suite, or keeping its best frames, as one step of undo."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -15,7 +14,7 @@ from cpeditor.gui.kit import dialogs
 from cpeditor.gui.kit.jobs import Job
 from cpeditor.gui.kit.widgets import ActionButton, action, label
 from cpeditor.model.elements import Model
-from cpeditor.model.scenarios import scenario_names
+from cpeditor.model.scenarios import lost_steps
 from cpeditor.model.suite import Suite
 from cpeditor.workflows.tracking import origin_of, with_origin
 
@@ -87,9 +86,7 @@ class OrderingBar(QWidget):
         kept = with_origin(kept, replace(origin_of(before), was_enough=False))
         frames = counted(len(kept), "frame")
         summary = f"{frames}; the best of {len(before):,} by {self._aim}"
-        had, has = (Counter(filter(None, scenario_names(each))) for each in (before, kept))
-        if broken := sum(steps < had[name] for name, steps in has.items()):
-            summary += f"; steps are missing from {counted(broken, 'scenario')}"
+        summary += lost_steps(before, kept)
         state = State(self._document.model, kept, summary, basis=None)
         self._document.step(f"Keep Best {frames.title()}", state)
         self._document.announce(f"Kept {summary}. Coverage may have dropped.")

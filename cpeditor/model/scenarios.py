@@ -1,5 +1,6 @@
 """Scenarios: frames that are fed to one run, one after another."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -102,6 +103,13 @@ def in_running_order(suite: Suite) -> list[tuple[Frame, dict[str, str | int | No
         for name, steps in steps_of(suite)
         for step, frame in steps.items()
     ]
+
+
+def lost_steps(before: Suite, after: Suite) -> str:
+    """A clause for a summary; empty unless a scenario was kept only in part."""
+    had, has = (Counter(filter(None, scenario_names(each))) for each in (before, after))
+    broken = sum(steps < had[name] for name, steps in has.items())
+    return f"; steps are missing from {counted(broken, 'scenario')}" if broken else ""
 
 
 def context_parameters(model: Model) -> list[Parameter]:

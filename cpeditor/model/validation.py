@@ -168,8 +168,9 @@ def _outcome_reference(model: Model, element: Choice | Rule) -> Iterator[Problem
 
 def _shadowed_outcomes(model: Model) -> Iterator[Problem]:
     """After one with no `if`, an outcome applies only where a choice or rule names it."""
-    naming = (*model.rules, *(choice for column in model.columns for choice in column.choices))
-    named, catch_all = {each.outcome for each in naming}, None
+    named = {choice.outcome for column in model.columns for choice in column.choices}
+    named |= {rule.outcome for rule in model.rules}
+    catch_all = None
     for outcome in model.outcomes:
         has_condition = bool(outcome.condition.strip())
         if catch_all is None:

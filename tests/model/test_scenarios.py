@@ -66,3 +66,10 @@ def test_columns_that_make_no_scenarios_stop_no_export(cli, write, steps, warnin
     done = cli("generate", model, "--keep", suite, "--format", export)
     assert done.status == 0
     assert done.err.count("each frame stands alone") == warnings
+
+
+def test_keeping_the_best_frames_says_when_it_cuts_a_scenario(cli, write):
+    model = write("parameters: [{name: a, kind: environment, choices: [x, y]}]")
+    suite = write("a,scenario,step\nx,s,1\ny,s,2\n", "tests.csv")
+    assert "steps are missing from 1 scenario" in cli("order", model, suite, "--first", 1).err
+    assert "missing" not in cli("order", model, suite).err

@@ -1,7 +1,7 @@
 """Which keys each kind of element shows, in what order, and how they reach the model."""
 
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import Any
 
 from cpeditor.formats.native.keys import KEYS, SHORT_FORM, Key
 from cpeditor.gui.kit.badges import MARKS
@@ -52,7 +52,7 @@ class Entry:
     def written(self, model: Model, owner_id: int, value: Any) -> Model:
         attribute = self.key.attribute
         if self.kind is Choice and attribute in MARKS:
-            mark = cast(edits.Mark, attribute)
+            mark = attribute
             return edits.set_mark(model, [owner_id], mark, value)
         if self.kind is Review:
             before = getattr(model.elements[owner_id], "review", None) or Review()

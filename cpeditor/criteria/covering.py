@@ -80,9 +80,10 @@ def cover(space: Space, request: Request, task: Task) -> Covering:
     kept = rows[: len(request.kept)]
     known = set(kept)
     rows = kept + [row for row in dict.fromkeys(rows) if row not in known]
-    # The recount shares no state with the search, and runs even after a stop.
+    # The recount shares no state with the search, and runs even after a stop. Kept rows may
+    # be much alike, so the others go first and close most sets early.
     ledger.reopen()
-    ledger.mark_covered(coded.encode(rows), Task(task.report), "Checking the suite")
+    ledger.mark_covered(coded.encode(rows[::-1]), Task(task.report), "Checking the suite")
     if ledger.open_count or not _honours(rows, request):
         raise RuntimeError("The search lost something that the suite must hold.")
     return Covering(rows, tuples.feasible, tuples.infeasible, bound)

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from cpeditor.model.scenarios import runs_of
 from cpeditor.model.suite import Frame, Suite
 
+NumberedRun = tuple[str, list[Frame], int | None]  # A name, frames, and their case if they can run.
+
 
 class Pool:
     def __init__(self) -> None:
@@ -13,10 +15,13 @@ class Pool:
 
     def add(self, suite: Suite) -> list[int]:
         """The numbers of its cases, less those that cannot be run."""
-        numbers = (self.number(frames) for _, frames in runs_of(suite))
-        return [number for number in numbers if number is not None]
+        return [number for *_, number in self.numbered(suite) if number is not None]
 
-    def number(self, frames: Sequence[Frame]) -> int | None:
+    def numbered(self, suite: Suite) -> list[NumberedRun]:
+        """Adds the suite's cases too."""
+        return [(name, frames, self._number(frames)) for name, frames in runs_of(suite)]
+
+    def _number(self, frames: Sequence[Frame]) -> int | None:
         if any(frame.why_not_runnable for frame in frames):
             return None
         key = repr([(f.kind, f.cells, f.inputs, f.expected, f.expected_values) for f in frames])

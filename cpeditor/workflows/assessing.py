@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING
 from cpeditor.base import limits
 from cpeditor.base.problems import Problem, UsageError
 from cpeditor.base.task import Task
-from cpeditor.lab.pool import Pool
+from cpeditor.lab.pool import NumberedRun, Pool
 from cpeditor.lab.request import Plan, Subject
 from cpeditor.lab.results import Assessment, CriterionResult, RunResult, Score, Survivor
 from cpeditor.lab.runner import Runner
 from cpeditor.model.elements import Model
-from cpeditor.model.scenarios import runs_of
 from cpeditor.model.suite import Suite
 from cpeditor.workflows.contenders import (
     Contender,
@@ -44,7 +43,9 @@ def assess(
     subject = checked_subject(model, subject, plan)
     suite = _runnable(model, suite, task)
     pool = Pool()
-    own = pool.add(suite)
+    numbered = pool.numbered(suite)
+    runs = [(name, tuple(f.id for f in frames), n) for name, frames, n in numbered if n is not None]
+    own = [case for *_, case in runs]
     if not own:
         cause = "The suite has no frame that can be run."
         cause += f" For {suite[0].id}: {suite[0].why_not_runnable}" if suite else ""
@@ -62,7 +63,7 @@ def assess(
     diversities: dict[int, int] = {}
     if plan.strategies:
         scenarios = scenario_pool(model, _POOLED_SCENARIOS, plan.steps, 0, task)
-        numbers = (pool.number(frames) for _, frames in runs_of(scenarios))
+        numbers = (case for *_, case in pool.numbered(scenarios))
         measured = zip(numbers, context_diversities(model, scenarios), strict=True)
         diversities = {case: diversity for case, diversity in measured if case is not None}
     # What comes after these may break the model, so it cannot stand for "a larger suite".
@@ -74,7 +75,7 @@ def assess(
         trial = Trial(runner, len(pool.cases), plan.mutants, task)
         survivors = [mutant for mutant, killers in trial.killers.items() if killers.isdisjoint(own)]
         task.report("Checking relations")
-        inquiry = Inquiry(runner, trial, _numbered(suite, pool), subject.reference)
+        inquiry = Inquiry(runner, trial, runs, subject.reference)
         flags = inquiry.flags(survivors)
 
     found = trial.evidence.of(allowed)
@@ -82,7 +83,7 @@ def assess(
         subject,
         suite,
         trial.score(own, len(suite)),
-        tuple(_runs(suite, pool, trial)),
+        tuple(_results(numbered, trial)),
         tuple(trial.code.shown(found.statements, found.branches, own)),
         len(pool.cases),
         len(trial.mutants),
@@ -118,15 +119,10 @@ def _runnable(model: Model, suite: Suite | None, task: Task) -> Suite:
     return with_current_values(model, suite, task)
 
 
-def _numbered(suite: Suite, pool: Pool) -> list[tuple[str, tuple[str, ...], int]]:
-    runs = ((name, frames, pool.number(frames)) for name, frames in runs_of(suite))
-    return [(name, tuple(f.id for f in own), case) for name, own, case in runs if case is not None]
-
-
-def _runs(suite: Suite, pool: Pool, trial: "Trial") -> list[RunResult]:
+def _results(numbered: list[NumberedRun], trial: "Trial") -> list[RunResult]:
     runs = []
-    for name, frames in runs_of(suite):
-        ids, case = tuple(frame.id for frame in frames), pool.number(frames)
+    for name, frames, case in numbered:
+        ids = tuple(frame.id for frame in frames)
         if case is None:
             why = next(filter(None, (frame.why_not_runnable for frame in frames)))
             runs.append(RunResult(name, ids, "skipped", why, "", Score(len(ids), 0, 0, 0, None)))

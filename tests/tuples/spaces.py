@@ -63,11 +63,11 @@ def random_formula(random, sizes, depth):
     return Not(junction) if random.random() < 0.3 else junction
 
 
-def random_space(random, lazy=False):
+def random_space(random, lazy=False, size=(1, 4), columns=(1, 5), blanks=0.4, rules=3):
     while True:
-        sizes = [random.randint(1, 4) for _ in range(random.randint(1, 5))]
-        targets = [range(size - (random.random() < 0.4)) for size in sizes]
-        formulas = [random_formula(random, sizes, 2) for _ in range(random.randint(0, 3))]
+        sizes = [random.randint(*size) for _ in range(random.randint(*columns))]
+        targets = [range(each - (random.random() < blanks)) for each in sizes]
+        formulas = [random_formula(random, sizes, 2) for _ in range(random.randint(0, rules))]
         hidden = [random_formula(random, sizes, 2)] if lazy else []
         space = BruteSpace(sizes, formulas, targets, hidden)
         if space.rows:

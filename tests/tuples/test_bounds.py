@@ -16,7 +16,7 @@ from cpeditor.tuples.exclusion import Exclusions
 from cpeditor.tuples.feasible import find_feasible
 from cpeditor.tuples.ledger import decode
 from cpeditor.tuples.minimum import settle
-from tests.tuples.spaces import BruteSpace, holds, random_formula, random_space, tuples_in
+from tests.tuples.spaces import BruteSpace, holds, random_space, tuples_in
 
 
 def ledger_of(space, scopes, task=None):
@@ -51,14 +51,7 @@ def true_minimum(space, scopes):
 
 def tangled_space(random, lazy):
     """Many small columns and rules, where the fullest set of columns says little."""
-    while True:
-        sizes = [random.randint(2, 3) for _ in range(random.randint(3, 6))]
-        targets = [range(size - (random.random() < 0.2)) for size in sizes]
-        formulas = [random_formula(random, sizes, 2) for _ in range(random.randint(0, 5))]
-        hidden = [random_formula(random, sizes, 2)] if lazy else []
-        space = BruteSpace(sizes, formulas, targets, hidden)
-        if space.rows:
-            return space
+    return random_space(random, lazy, size=(2, 3), columns=(3, 6), blanks=0.2, rules=5)
 
 
 def cases(count, lazy, most_rows):
